@@ -1,0 +1,1 @@
+"""The training side: torch in, ONNX out. Not part of the wheel."""

@@ -1,0 +1,11 @@
+"""Names for the array types. Shapes are given where the arrays are used."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+Dates = NDArray[np.datetime64]

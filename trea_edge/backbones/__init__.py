@@ -1,0 +1,1 @@
+"""Forecasters that the correction builds on."""

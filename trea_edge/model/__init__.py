@@ -1,0 +1,1 @@
+"""From a panel to a forecast: prior, correction, adapter and calibration."""
