@@ -1,0 +1,32 @@
+"""The largest input that is read. Each limit is checked before the memory that it guards is taken."""
+
+from trea_edge.errors import InputError
+
+FILE_BYTES = 2_000_000_000
+COLUMNS = 100_000
+REGIONS = 100_000
+YEARS = 110
+CELLS = 60_000_000
+NAME_LENGTH = 200
+COUNT = 1_000_000_000
+
+
+def refuse_large_file(name: str, size: int) -> None:
+    if size > FILE_BYTES:
+        raise InputError(
+            f"{name} holds {size / 1e9:.1f} GB, and the limit is {FILE_BYTES / 1e9:.0f} GB. "
+            "Export fewer columns, or a file per year."
+        )
+
+
+def refuse_large_table(name: str, periods: int, regions: int) -> None:
+    if regions > REGIONS:
+        raise InputError(
+            f"{name} has {regions:,} regions, and the limit is {REGIONS:,}. "
+            "Name a coarser level of place with --region-column."
+        )
+    if periods * regions > CELLS:
+        raise InputError(
+            f"{name} spans {periods:,} weeks or days for {regions:,} regions, and the limit is {CELLS:,} such cells. "
+            "Look for a mistyped date, export fewer years, or name a coarser level of place with --region-column."
+        )
