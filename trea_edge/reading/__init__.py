@@ -1,26 +1,26 @@
-"""From users' files to a Panel."""
+"""From users' files to a Panel, in three steps: cells (`sources`), a layout (`tallies`), and weeks (`cases`)."""
 
-import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass
-from os import PathLike
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
-from trea_edge.panel import CLIMATE, Panel
+from trea_edge.calendars import SUNDAY, WEEKDAYS, week_starts, weekdays
+from trea_edge.errors import InputError
+from trea_edge.panel import Panel
+from trea_edge.reading import limits
+from trea_edge.reading.cases import read_cases
+from trea_edge.reading.climate import climate_options, matched, placed, read_climate, weekly_weather
+from trea_edge.reading.exports import Exports
+from trea_edge.reading.notes import Notes
 from trea_edge.reading.options import ReadOptions
-from trea_edge.remarks import Remark
+from trea_edge.reading.regions import is_unknown_place
+from trea_edge.reading.sources import Source, SourceFile, Sources
+from trea_edge.reading.timeline import consecutive_weeks, today
+from trea_edge.remarks import Problem, Remark, listing
 
-Source = str | PathLike[str] | pd.DataFrame
-Sources = Source | Sequence[Source]
+__all__ = ["ReadOptions", "Reading", "Source", "SourceFile", "Sources", "read", "read_weather_alone"]
 
-
-@dataclass(frozen=True)
-class SourceFile:
-    path: Path
-    sha256: str
+_WEEKS_AHEAD = 8
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,9 @@ class Reading:
 
     files: every file that was read, cases and climate. DataFrames have none.
     options: the answers to save, and to pass as `saved` next time.
-    selection: what was picked from the files (filters, the count's column), which tells one series from another.
+    selection: what was picked from the files, which tells one series from another. Empty for plain dengue cases.
     remarks: the first names the files, their last week and its age.
+    details: further remarks, for `check`.
     """
 
     panel: Panel
@@ -38,19 +39,91 @@ class Reading:
     options: ReadOptions
     selection: tuple[str, ...]
     remarks: tuple[Remark, ...]
+    details: tuple[Remark, ...] = ()
 
 
 def read(
     data: Sources, *, climate: Sources = (), options: ReadOptions | None = None, saved: ReadOptions | None = None
 ) -> Reading:
     """Read cases and climate. `options` are this run's answers, and win over the `saved` ones of earlier runs."""
-    files: tuple[SourceFile, ...] = ()
-    if not isinstance(data, pd.DataFrame):
-        path = Path(str(data[0] if isinstance(data, list | tuple) else data))
-        files = (SourceFile(path, hashlib.sha256(path.read_bytes()).hexdigest()),)
-        data = pd.read_csv(path)
-    wide = data.assign(date=pd.to_datetime(data["date"])).pivot(index="date", columns="region").asfreq("7D")
-    weather = {name: wide[name].to_numpy(float) for name in CLIMATE if name in data}
-    dates = np.asarray(wide.index, "datetime64[D]")
-    panel = Panel(dates, tuple(wide["cases"].columns), wide["cases"].to_numpy(float), weather)
-    return Reading(panel, files, options or ReadOptions(), (), ())
+    options, notes = (options or ReadOptions()).over(saved or ReadOptions()), Notes()
+    exports = Exports(data, options, notes)
+    weekly, blocks = read_cases(exports)
+    regions, last = weekly.regions, int(np.flatnonzero(weekly.counted)[-1])
+    keys = np.concatenate([weekly.keys, weekly.keys[-1] + 7 * np.arange(1, _WEEKS_AHEAD + 1)])[
+        : last + 1 + _WEEKS_AHEAD
+    ]
+
+    same = dict(zip(regions, regions, strict=True))
+    weather = weekly_weather([placed(block, same, regions) for block in blocks], keys, len(regions))
+    climates = Exports(climate, climate_options(options), notes)
+    if not isinstance(climate, list | tuple) or climate:
+        placements = matched(read_climate(climates, regions, int(weekdays(weekly.dates)[last])), regions, notes)
+        if not (added := weekly_weather(placements, keys, len(regions))):
+            raise InputError(
+                f"{listing(climates.names)} has no climate for any week of the cases, {weekly.dates[0]} to "
+                f"{weekly.dates[last]}. Download it for those dates."
+            )
+        weather |= {name: np.where(np.isnan(new), weather.get(name, new), new) for name, new in added.items()}
+
+    ends = [np.flatnonzero(~np.isnan(values).all(axis=1))[-1] + 1 for values in weather.values()]
+    weeks = min(max([len(weekly.keys), *ends]), len(keys))
+    cases = np.full((weeks, len(regions)), np.nan)
+    cases[: last + 1] = weekly.cases[: last + 1]
+    unplaced = frozenset(filter(is_unknown_place, regions))
+    if len(unplaced) == len(regions):
+        raise InputError(
+            f"{listing(exports.names)} names no region in any row. Fill them in, or choose another --region-column."
+        )
+    if unplaced:
+        notes.add(Remark("Unknown places, counted in totals only: {places}.", places=listing(sorted(unplaced))))
+    if ends and max(ends) < last + 1 - _WEEKS_AHEAD:
+        notes.add(Problem("The climate ends in the week of {date}.", date=weekly.dates[max(ends) - 1]))
+    panel = Panel(
+        keys[:weeks].astype("datetime64[D]"),
+        tuple(regions),
+        cases,
+        {name: values[:weeks] for name, values in weather.items()},
+        unplaced,
+    )
+    opening = Remark(
+        "Read {files}. Regions: {regions}. Last week with a count: {date}, which ended {days} days ago.",
+        files=listing(exports.names + climates.names),
+        regions=len(regions),
+        date=weekly.dates[last],
+        days=max(today() - int(weekly.keys[last]) - 6, 0),
+    )
+    return Reading(
+        panel,
+        (*exports.files, *climates.files),
+        replace(options, year=None, file_years=options.file_years | exports.file_years),
+        tuple(sorted(blocks[-1].selection)),
+        (opening, *notes.remarks),
+        tuple(notes.details),
+    )
+
+
+def read_weather_alone(data: Sources, options: ReadOptions) -> Reading:
+    """Climate files with no cases to go with them, as a panel in which every count is missing."""
+    notes = Notes()
+    exports = Exports(data, replace(options.over(ReadOptions()), cases_column=None), notes)
+    weekday = WEEKDAYS.index(options.week_start) if options.week_start else SUNDAY
+    blocks = read_climate(exports, (), weekday)
+    regions = sorted({name for block in blocks for name in block.regions})
+    starts = [
+        replace(block, keys=week_starts(block.dates, weekday).astype(np.int64)) if block.daily else block
+        for block in blocks
+    ]
+    keys = consecutive_weeks(starts)[2]
+    limits.refuse_large_table(blocks[0].name, len(keys), len(regions))
+    same = dict(zip(regions, regions, strict=True))
+    weather = weekly_weather([placed(block, same, regions) for block in blocks], keys, len(regions))
+    panel = Panel(keys.astype("datetime64[D]"), tuple(regions), np.full((len(keys), len(regions)), np.nan), weather)
+    opening = Remark(
+        "Read {files}: climate and no cases, for use with --climate. Places: {regions}. Dates: {first} to {last}.",
+        files=listing(exports.names),
+        regions=len(regions),
+        first=min(block.dates[0] for block in blocks),
+        last=max(block.dates[-1] for block in blocks),
+    )
+    return Reading(panel, tuple(exports.files), options, (), (opening, *notes.remarks), tuple(notes.details))

@@ -52,7 +52,7 @@ def read_numbers(column: Column, at: Callable[[int], str], *, whole: bool, unit:
         return InputError(f'{at(row)}: "{column.text(row)[:40]}" in column {column.name} {fault}')
 
     if column.holds_floats:
-        numbers = np.array(column.cells if column.picks is None else np.asarray(column.cells)[column.picks])
+        numbers = column.row_cells.copy()
     else:
         texts = [re.sub(rf"(?<=\d)\s*(?:{unit})$", "", text) for text in column.texts] if unit else column.texts
         parsed = [_parsed(text) or (np.nan if is_missing(text) else np.inf, "") for text in texts]

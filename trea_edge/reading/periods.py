@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trea_edge.arrays import Dates
+from trea_edge.arrays import Dates, Ints
 from trea_edge.calendars import MONDAY, WEEKDAYS, weekdays
 from trea_edge.errors import InputError
 from trea_edge.reading.names import folded
@@ -123,7 +123,7 @@ def years_in(text: str) -> set[int]:
     return {int(year) for year in re.findall(r"(?<!\d)(?:19[5-9]\d|20\d\d)(?!\d)", text)}
 
 
-def calendar_days(parts: list[tuple[int, int, int]]) -> Dates:
+def calendar_days(parts: list[tuple[int, int, int]] | Ints) -> Dates:
     """Years, months and days as dates, with NaT where there is no such day."""
     years, months, days = np.array(parts, dtype=np.int64).reshape(-1, 3).clip(0, 9999).T
     starts = ((years - 1970) * 12 + months - 1).astype("datetime64[M]")

@@ -76,6 +76,11 @@ class Column:
     def holds_floats(self) -> bool:
         return self.cells.dtype == np.float64
 
+    @property
+    def row_cells(self) -> NDArray[Any]:
+        cells = np.asarray(self.cells) if self.holds_floats else np.asarray(self.cells.astype(object))
+        return cells if self.picks is None else cells[self.picks]
+
     @cached_property
     def _distinct(self) -> tuple[Ints, NDArray[Any]]:
         try:

@@ -1,0 +1,77 @@
+"""Says how files were read and what is odd in them, and writes the tidy table."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from trea_edge.errors import InputError
+from trea_edge.panel import Panel
+from trea_edge.reading import ReadOptions, Sources, read, read_weather_alone
+from trea_edge.reading.count_columns import NoCountColumn
+from trea_edge.remarks import Remark, announce, listing
+from trea_edge.spreadsheet_text import protect
+from trea_edge.storage.atomic import refuse_to_overwrite, replacing
+
+
+def check(
+    data: Sources, *, out: str | PathLike[str] | None = None, climate: Sources = (), **read_options: Any
+) -> pd.DataFrame:
+    """The tidy table that `data` is read as, also written to `out` as CSV. Climate files alone can be checked too.
+
+    What there is to say is logged. `read_options` are the fields of ReadOptions.
+    """
+    options = ReadOptions(**read_options)
+    if out is not None and Path(out).suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise InputError(f"The tidy table is a CSV file, which Excel opens. Name it {Path(out).stem}.csv.")
+    try:
+        reading = read(data, climate=climate, options=options)
+    except NoCountColumn as no_cases:
+        if not no_cases.only_weather:
+            raise
+        reading = read_weather_alone(data, options)
+    announce((*reading.remarks, *reading.details, *_summary(reading.panel)))
+    table = _tidy(reading.panel)
+    if out is not None:
+        refuse_to_overwrite(Path(out), (file.path for file in reading.files))
+        names = {name: protect(name) for name in reading.panel.regions}
+        with replacing(Path(out)) as file:
+            # Without the byte-order mark Excel garbles accents.
+            table.assign(region=table["region"].map(names)).to_csv(
+                file, index=False, encoding="utf-8-sig", float_format="%.10g", lineterminator="\n"
+            )
+        announce([Remark("Wrote {file}.", file=out)])
+    return table
+
+
+def _tidy(panel: Panel) -> pd.DataFrame:
+    """Without the empty weeks at the end."""
+    filled = np.any([~np.isnan(values).all(axis=1) for values in (panel.cases, *panel.climate.values())], axis=0)
+    table = panel.weeks(0, int(np.flatnonzero(filled).max(initial=0)) + 1).to_frame()
+    return table.astype({"cases": "Int64"}) if len(panel.counted_weeks) else table.drop(columns="cases")
+
+
+def _summary(panel: Panel) -> list[Remark]:
+    remarks = [Remark("Regions: {regions}.", regions=listing(panel.regions, 40))]
+    if len(weeks := panel.counted_weeks):
+        remarks.append(
+            Remark(
+                "Cases: {cases:,} in {weeks:,} weeks with a count, from {first} to {last}.",
+                cases=int(np.nansum(panel.cases)),
+                weeks=len(weeks),
+                first=panel.dates[weeks[0]],
+                last=panel.dates[weeks[-1]],
+            )
+        )
+    for name, values in panel.climate.items():
+        remarks.append(
+            Remark(
+                "{name}: {mean:.1f} on average, for {share:.0%} of the weeks and regions.",
+                name=name,
+                mean=np.nanmean(values),
+                share=np.mean(~np.isnan(values)),
+            )
+        )
+    return remarks

@@ -1,0 +1,114 @@
+"""Goes through the files and their sheets, and remembers which were read and which year each was given."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from trea_edge.errors import InputError
+from trea_edge.reading.blocks import Block
+from trea_edge.reading.count_columns import NoCountColumn
+from trea_edge.reading.names import name_key
+from trea_edge.reading.notes import Notes
+from trea_edge.reading.numerals import is_number
+from trea_edge.reading.options import ReadOptions
+from trea_edge.reading.sources import Export, SourceFile, Sources, open_sources
+from trea_edge.reading.stamps import year_in_titles
+from trea_edge.reading.tables import NoCounts, Table
+from trea_edge.reading.tallies import Year
+from trea_edge.reading.vocabulary import WEATHER
+from trea_edge.remarks import Problem, Remark, listing
+
+
+class Exports:
+    def __init__(self, sources: Sources, options: ReadOptions, notes: Notes) -> None:
+        self.sources = sources
+        self.options = options
+        self.notes = notes
+        self.names: list[str] = []
+        self.files: list[SourceFile] = []
+        self.file_years: dict[str, int] = {}
+
+    def blocks(self, tally: Callable[[Table, Year], Block]) -> list[Block]:
+        options, blocks = self.options, []
+        named = (options.date_column, options.week_column, options.region_column, options.cases_column)
+        passed_over: InputError = InputError("No data was given. Name a CSV or Excel file, or a folder of them.")
+        for export in open_sources(self.sources, [name for name in named if name]):
+            try:
+                if export.is_forecast:
+                    raise NoCounts(
+                        f"{export.name} holds forecasts, not counts. Name the file that they were made from."
+                    )
+                blocks += list(self._sheets(export, tally))
+            except NoCounts as error:
+                if not export.in_folder:
+                    raise
+                if not export.is_forecast and not _is_side_table(export):
+                    raise InputError(f"{error} If it is no export, move it out of the folder.") from error
+                passed_over = error
+                self.notes.add(
+                    Remark("{file} holds no counts, and was passed over.", file=export.name), detail=export.is_forecast
+                )
+                continue
+            self.names.append(export.name)
+            self.files += [export.file] if export.file else []
+        if not blocks:
+            raise passed_over
+        return blocks
+
+    def _sheets(self, export: Export, tally: Callable[[Table, Year], Block]) -> Iterator[Block]:
+        tables = export.tables
+        if self.options.sheet and tables[0].sheet:
+            wanted = {name_key(name) for name in self.options.sheet}
+            tables = [table for table in tables if name_key(table.sheet) in wanted]
+            if not tables:
+                raise InputError(
+                    f"{export.name} has no sheet {listing(self.options.sheet)}. Its sheets are: "
+                    f'{listing([table.sheet for table in export.tables], 30)}. Correct --sheet, or pass --sheet "".'
+                )
+        failures = []
+        for table in tables:
+            try:
+                block = tally(table, lambda long: self._year(export, long, alone=len(tables) == 1))
+            except NoCounts as error:
+                failures.append((table, error))
+            except InputError as error:
+                if len(tables) > 1 and type(error) is InputError:
+                    raise InputError(f"{error} To read only some sheets, name them with --sheet.") from error
+                raise
+            else:
+                yield replace(block, export=(export.modified, export.name))
+        if len(failures) == len(tables):
+            raise max(failures, key=lambda failure: len(failure[0].lines) * len(failure[0].columns))[1]
+        for table, error in failures:
+            if isinstance(error, NoCountColumn) and not _is_about(table, "side_table", *WEATHER):
+                raise InputError(f"{error} To read only some sheets, name them with --sheet.") from error
+            if sum(column.mostly(is_number) for column in table.columns) > 1:
+                self.notes.add(Problem("{file}: sheet {sheet} was not read.", file=table.file, sheet=table.sheet))
+            else:
+                self.notes.add(Remark("{table} holds no figures.", table=table.name), detail=True)
+
+    def _year(self, export: Export, table: Table, *, alone: bool) -> int:
+        """An answer overrules the titles only where it can be meant for no other table."""
+        answer, titled = self.options.year, year_in_titles(table)
+        saved = self.options.file_years.get(export.file.sha256) if export.file else None
+        sole_source = not export.in_folder and not (isinstance(self.sources, list | tuple) and len(self.sources) > 1)
+        year = (answer if alone and sole_source else None) or (saved if alone else None) or titled or saved or answer
+        if year is None:
+            raise InputError(
+                f"{table.name} gives weeks but not their year. Pass --year, as in --year 2024, which holds for this "
+                "file only, or put the year in the name of the file or the sheet."
+            )
+        if export.file and (year != titled or year == answer):
+            self.file_years[export.file.sha256] = year
+        self.notes.add(Remark("{table} was read as the year {year}.", table=table.name, year=year), detail=not alone)
+        return year
+
+
+def _is_about(table: Table, *topics: str) -> bool:
+    return any(column.mentions(*topics) for column in table.columns)
+
+
+def _is_side_table(export: Export) -> bool:
+    """Population, thresholds or climate. Anything else may be an export that has changed its shape."""
+    return all(
+        _is_about(table, "side_table", *WEATHER) and not _is_about(table, "cases", "dengue") for table in export.tables
+    )

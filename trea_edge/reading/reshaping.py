@@ -1,0 +1,203 @@
+"""Makes a wide table long, so that everything after it knows one shape."""
+
+from collections import defaultdict
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from trea_edge.arrays import Bools
+from trea_edge.errors import InputError
+from trea_edge.reading.headers import period_labels
+from trea_edge.reading.notes import Notes
+from trea_edge.reading.numerals import is_number, whole_number
+from trea_edge.reading.options import ReadOptions
+from trea_edge.reading.periods import parse_day, parse_week, parse_year
+from trea_edge.reading.place_columns import is_place
+from trea_edge.reading.tables import Column, NoCounts, Table
+from trea_edge.reading.time_columns import TIME, find_time
+from trea_edge.reading.vocabulary import WEATHER, is_total, mentions, says_only
+from trea_edge.remarks import Problem, Remark, listing
+
+_NO_REGION = ("cases", "dengue", "other_disease", "kind_of_case", "part", "part_value", "event", "person")
+
+
+def lengthened(table: Table, options: ReadOptions, notes: Notes, *, subject: str = "cases") -> Table:
+    """`subject` names the stacked cells where the headers do not."""
+    if options.shape in ("long", "line-list"):
+        return table
+    labels = period_labels([column.name for column in table.columns])
+    if options.shape == "weeks-across" or (options.shape is None and _weeks_run_across(table, labels)):
+        return _stack_periods(table, labels, options, notes, subject)
+    years = [column for column in table.columns if parse_year(column.name)]
+    if years and options.shape is None and not options.cases_column:
+        time = find_time(table, options)
+        if time.main is time.week and not time.year:
+            notes.add(Remark("Each column is a year."))
+            return _stack(table, "year", [column.name for column in years], {subject: years})
+    if regions := _region_columns(table, options):
+        notes.add(Remark("Each column is a region: {regions}.", regions=listing([one.name for one in regions])))
+        return _stack(table, "region", [column.name for column in regions], {subject: regions})
+    return table
+
+
+def _weeks_run_across(table: Table, labels: dict[int, tuple[str, str]]) -> bool:
+    """Unless a column holds the weeks: the headers are then regions that go by number."""
+    others = (column for index, column in enumerate(table.columns) if index not in labels)
+    return bool(labels) and not any(
+        column.mostly(lambda text: parse_day(text, numeric=True) or parse_week(text))
+        and (column.mentions("date", "week", "period") or column.mostly(parse_day))
+        and not column.mentions("other_date")
+        and len(set(column.sample)) > 1
+        for column in others
+    )
+
+
+def _stack_periods(
+    table: Table, labels: dict[int, tuple[str, str]], options: ReadOptions, notes: Notes, subject: str
+) -> Table:
+    if not labels:
+        raise InputError(f"{table.name} has no column named as a week, such as Week 1 or 2024-W01. {table.header}")
+    labels = _with_years_above(table, labels)
+    periods = list(dict.fromkeys(period for period, _ in labels.values()))
+    groups: dict[str, dict[str, Column]] = defaultdict(dict)
+    for index, (period, about) in labels.items():
+        if period in groups[about or subject]:
+            raise InputError(
+                f"{table.name} has two columns for week {period}. Write the year in each header, as in 2024-W05, "
+                "and keep one column for each week."
+            )
+        groups[about or subject][period] = table.columns[index]
+    _refuse_unclear_periods(table, labels, periods, options)
+
+    cells = [table.columns[index] for index in labels]
+    others = [column for index, column in enumerate(table.columns) if index not in labels]
+    labelled, repeats_header = np.zeros(len(table.lines), dtype=bool), np.zeros(len(table.lines), dtype=bool)
+    for column in others:
+        if column.name and column.mostly(is_number) and column.mentions("unknown"):
+            lost = sum(max(whole_number(column.text(row)), 0) for row in np.flatnonzero(~_total_rows(others)))
+            notes.add(Problem("{file}: cases with no week, left out: {count}.", file=table.file, count=lost))
+        elif not is_total(column.name):
+            labelled |= column.where(bool)
+            repeats_header |= column.where(column.name.__eq__) & bool(column.name)
+    filled = np.any([column.where(bool) for column in cells], axis=0)
+    if not labelled.any():
+        labelled = filled
+    elif (stray := filled & ~labelled).any():
+        _pass_over_unlabelled(table, stray, labelled & filled, notes)
+
+    blank = Column("", np.full(len(table.lines), "", dtype=object))
+    stacks = {name: [columns.get(period, blank) for period in periods] for name, columns in groups.items()}
+    # A header such as 2024-03 may be a month, which the name "period" leaves open.
+    name = "week" if all(is_number(period) and len(period) < 3 for period in periods) else "period"
+    notes.add(Remark("Each column is a week or a day."), detail=True)
+    long = _stack(table, name, periods, stacks)
+    return long.keep(np.tile(filled & labelled & ~repeats_header, len(periods)))
+
+
+def _total_rows(columns: list[Column]) -> Bools:
+    return np.any([column.where(is_total) for column in columns], axis=0)
+
+
+def _pass_over_unlabelled(table: Table, stray: Bools, data: Bools, notes: Notes) -> None:
+    among_data = stray & (np.arange(len(data)) < np.flatnonzero(data).max(initial=0))
+    if among_data.any():
+        raise InputError(f"{table.at(among_data.argmax())} has figures but no name. Fill it in, or delete the row.")
+    notes.add(Remark("{file}: unnamed rows under the table were left out.", file=table.file))
+
+
+def _with_years_above(table: Table, labels: dict[int, tuple[str, str]]) -> dict[int, tuple[str, str]]:
+    """Where a row of years, merged or not, stands over the week numbers."""
+    first = min(labels)
+    for row in reversed(table.above[-3:]):
+        if parse_year(row[first]) and all(parse_year(row[index]) or not row[index] for index in labels):
+            year, dated = "", {}
+            for index, (period, about) in labels.items():
+                year, week = row[index] or year, parse_week(period)
+                dated[index] = (f"{year} week {week.number}" if week and not week.year else period, about)
+            return dated
+    return labels
+
+
+def _refuse_unclear_periods(
+    table: Table, labels: dict[int, tuple[str, str]], periods: list[str], options: ReadOptions
+) -> None:
+    for index in range(min(labels), max(labels)):
+        if not table.columns[index].name and table.columns[index].mostly(is_number):
+            raise InputError(
+                f"{table.name} has figures in column {index + 1}, among the weeks, under no header. "
+                "Keep one column for each week, with its week above it."
+            )
+    numbers = [week.number for week in map(parse_week, periods) if week and not week.year]
+    if any(before >= 50 and after <= 3 for before, after in pairwise(numbers)):
+        raise InputError(
+            f"The weeks of {table.name} run into a new year. Write the year in each header, as in 2024-W05."
+        )
+    titles = [cell for row in table.above for cell in row] + [column.name for column in table.columns]
+    bare = all(map(is_number, periods)) and not any(mentions(cell, "week") for cell in (*titles, table.sheet))
+    if bare and options.shape is None and max(numbers, default=0) in (12, 28, 29, 30, 31):
+        raise NoCounts(
+            f"The columns of {table.name} run from {min(numbers)} to {max(numbers)}, so it may be monthly, or give the "
+            "days of a month. If they are weeks, pass --shape weeks-across."
+        )
+
+
+def _region_columns(table: Table, options: ReadOptions) -> list[Column]:
+    """The columns that are regions, if the table has no other place for them."""
+    forced = options.shape == "regions-across"
+    if not forced and (options.cases_column or options.region_column or any(map(is_place, table.columns))):
+        return []
+    time = find_time(table, options).all
+    figures = [
+        column
+        for column in table.columns
+        if column.name
+        and column not in time
+        and (column.mostly(is_number) or not column.sample)
+        and not _is_about_time(column)
+        and not says_only(column.name, "code", "amount")
+        and not column.name.startswith("Unnamed: ")
+    ]
+    regions = [column for column in figures if not _is_a_measure(column.name)]
+    if forced:
+        return regions
+    named = [column for column in regions if column.sample and not is_total(column.name)]
+    counted = any(
+        says_only(column.name, "amount") and column.mostly(is_number)
+        for column in table.columns
+        if len(column.name) > 3
+    )
+    other_kind = any(column.mentions(*_NO_REGION) for column in table.columns)
+    return regions if len(named) >= 2 and not counted and not other_kind else []
+
+
+def _is_a_measure(name: str) -> bool:
+    """Short names are spared, because states go by two letters."""
+    return (
+        len(name) > 2
+        and mentions(name, *WEATHER, "not_cases", "other_date")
+        and (says_only(name, *WEATHER, "not_cases", "mean", "total") or "_" in name or "(" in name)
+    )
+
+
+def _is_about_time(column: Column) -> bool:
+    if len(column.name) > 2:
+        return says_only(column.name, *TIME, "amount") or column.mentions("week", "year") and "_" in column.name
+    if not column.mentions(*TIME):
+        return False
+    return bool(np.mean(np.abs(np.diff([whole_number(text) for text in column.texts] + [0])) == 1) > 0.8) and (
+        len(column.texts) >= min(len(column.codes), 50)
+    )
+
+
+def _stack(table: Table, name: str, labels: list[str], stacks: dict[str, list[Column]]) -> Table:
+    count = len(table.lines)
+    rows = np.tile(np.arange(count), len(labels))
+    used = {column for columns in stacks.values() for column in columns}
+    kept = [column for column in table.columns if column not in used and not is_total(column.name)]
+    long = [
+        *(column.take(rows) for column in kept if name != "region" or not _is_a_measure(column.name)),
+        Column.of_texts(name, labels, np.repeat(np.arange(len(labels)), count)),
+        *(Column(about, np.concatenate([column.row_cells for column in columns])) for about, columns in stacks.items()),
+    ]
+    return replace(table, columns=long, lines=table.lines[rows], stacked=tuple(stacks), recognised=True)

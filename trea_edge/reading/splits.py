@@ -1,0 +1,113 @@
+"""Several rows for one week and region: parts to add up, totals of those parts, or repeats."""
+
+import numpy as np
+
+from trea_edge.arrays import Bools, Floats, Ints
+from trea_edge.errors import InputError
+from trea_edge.reading.filters import settled_columns, which_rows
+from trea_edge.reading.layout import Layout
+from trea_edge.reading.notes import Notes
+from trea_edge.reading.numerals import is_number
+from trea_edge.reading.options import ReadOptions
+from trea_edge.reading.place_columns import is_place
+from trea_edge.reading.tables import Column, Table, combined
+from trea_edge.reading.time_columns import TIME
+from trea_edge.reading.vocabulary import WEATHER, is_total
+from trea_edge.remarks import Problem, Remark, listing
+
+_MOST_CATEGORIES = 30
+_NO_CATEGORY = (*TIME, *WEATHER, "cases", "dengue", "kind_of_case", "not_cases", "total", "other_disease")
+
+
+def rows_to_add(
+    table: Table, layout: Layout, cell: Ints, period: Ints, counts: Floats, options: ReadOptions, notes: Notes
+) -> Bools:
+    """[rows] those whose sum is each `cell`'s count."""
+    others = [column for column in table.columns if column not in layout.columns and column.sample]
+    settled = settled_columns(table, options)
+    others = [column for column in others if column not in (layout.place.parent, layout.place.code)]
+    if not layout.counts:
+        for column in others:
+            if column.mentions("classification") and column not in settled and len(column.values) > 1:
+                raise which_rows(table, column)
+        return np.ones(len(cell), dtype=bool)
+
+    size = int(cell.max()) + 1
+    kept = np.ones(len(cell), dtype=bool)
+    if np.bincount(cell).max() == 1:
+        return kept
+    parts = [column for column in others if column in settled or column.mentions("part") or is_place(column)]
+    parts = [column for column in parts if _divides(column, cell)]
+    for column in parts:
+        total = column.where(is_total) & kept & ~np.isnan(counts)
+        kept &= total | (np.bincount(cell[total], minlength=size) == 0)[cell]
+    if parts:
+        notes.add(Remark("Rows were added up over {columns}.", columns=listing([column.name for column in parts])))
+
+    rows = np.flatnonzero(kept)
+    twin, first = combined(cell[rows], *(column.groups[rows] for column in parts))
+    if len(first) == len(rows):
+        return kept
+    unknown = [column for column in others if column not in parts and _is_category(column, rows)]
+    for column in unknown:
+        if options.repeated is None and _divides(column.take(rows), twin):
+            raise which_rows(table, column, or_region=layout.place.region is None)
+
+    copy, originals = combined(twin, np.unique(np.nan_to_num(counts[rows], nan=-1e18), return_inverse=True)[1])
+    is_copy = originals[copy] != np.arange(len(rows))
+    conflicting = np.bincount(twin[originals[~np.isnan(counts[rows][originals])]], minlength=len(first))[twin] > 1
+    hides_a_split = bool(parts) and not (counts == 0).any() and (conflicting.any() or is_copy.mean() < 0.01)
+    if options.repeated == "sum":
+        return kept
+    if hides_a_split and options.repeated is None:
+        # Tallies that leave out zeros often hide a further split. Only a week that is there twice is a repeat.
+        copies, all_rows = np.bincount(period[rows], is_copy), np.bincount(period[rows])
+        is_copy &= ((copies >= 0.45 * all_rows) & (copies >= 3))[period[rows]]
+        if added := int(len(rows) - len(first) - is_copy.sum()):
+            notes.add(
+                Problem(
+                    "{file}: rows with the same week, place and group as another, added up: {count}.",
+                    file=table.file,
+                    count=added,
+                )
+            )
+    elif conflicting.any():
+        raise _conflict(table, layout, rows[twin == twin[conflicting.argmax()]], counts)
+    else:
+        has_count = np.bincount(twin, ~np.isnan(counts[rows])) > 0
+        is_copy |= np.isnan(counts[rows]) & has_count[twin]
+    if is_copy.any():
+        notes.add(
+            Problem(
+                "{file}: repeated rows, counted once: {count}, the first being row {row}.",
+                file=table.file,
+                count=int(is_copy.sum()),
+                row=int(table.lines[rows[is_copy.argmax()]]),
+            )
+        )
+    kept[rows[is_copy]] = False
+    return kept
+
+
+def _divides(column: Column, cell: Ints) -> bool:
+    return len(combined(cell, column.groups)[1]) > len(combined(cell)[1])
+
+
+def _is_category(column: Column, rows: Ints) -> bool:
+    if not column.mostly(is_number):
+        return not column.mentions(*TIME, "other_date") or column.mentions("subject")
+    few = len(column.texts) <= min(_MOST_CATEGORIES, len(rows) // 2)
+    return few and not column.mentions(*_NO_CATEGORY)
+
+
+def _conflict(table: Table, layout: Layout, rows: Ints, counts: Floats) -> InputError:
+    one = next(row for row in rows if not np.isnan(counts[row]))
+    other = next(row for row in rows if not np.isnan(counts[row]) and counts[row] != counts[one])
+    region = layout.place.region
+    where = f" for {region.text(one) or 'a region with no name'}" if region else ""
+    fix = "Correct or delete one of them" if region else f"{table.header} Name the regions' with --region-column"
+    return InputError(
+        f"{table.name}: rows {table.lines[one]} and {table.lines[other]} give different counts ({counts[one]:.0f} and "
+        f"{counts[other]:.0f}){where} in the same week or day, {layout.time.main.text(one)}. {fix}, or pass "
+        "--repeated sum if such rows are parts of one count."
+    )

@@ -1,0 +1,165 @@
+"""The date or the numbered week of each row."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import PurePath
+
+import numpy as np
+
+from trea_edge.arrays import Bools, Dates, Ints
+from trea_edge.calendars import MONDAY, epi_weeks, first_days, weekdays
+from trea_edge.reading.notes import Notes
+from trea_edge.reading.numerals import whole_number
+from trea_edge.reading.options import ReadOptions
+from trea_edge.reading.periods import (
+    Week,
+    calendar_days,
+    parse_day,
+    parse_week,
+    parse_year,
+    read_days,
+    years_in,
+)
+from trea_edge.reading.tables import Column, Table, combined
+from trea_edge.reading.time_columns import TimeColumns, gives_year
+from trea_edge.reading.vocabulary import month_number, words
+from trea_edge.remarks import Problem, Remark
+
+NO_TIME = np.iinfo(np.int64).min  # also the number behind NaT
+
+
+@dataclass(frozen=True)
+class Stamps:
+    """keys: [rows] days since 1970, or 100 × year + week if `numbered`, or NO_TIME.
+
+    weekday: the start of the week that the spelling implies, or -1.
+    cut_short: the key of a last week whose own end date shows it to be partial.
+    """
+
+    keys: Ints
+    numbered: bool
+    weekday: int = -1
+    cut_short: int | None = None
+
+
+def read_stamps(table: Table, time: TimeColumns, options: ReadOptions, year: Callable[[], int], notes: Notes) -> Stamps:
+    """`year` is asked only if the rows give none."""
+    if time.parts and time.year:
+        return Stamps(_dates_from_parts(time.year, time.parts).astype(np.int64), numbered=False)
+    column = time.date or time.end
+    if column is None:
+        return _numbered(time, year)
+    dates, order = read_days(column, table.at, options.date_order)
+    if order:
+        notes.add(Remark("Dates are read {order}.", order=order), detail=True)
+    dates = dates[column.codes]
+    if time.date is None:
+        notes.add(
+            Remark("Column {column} gives each week's last day; weeks are named by their first.", column=column.name)
+        )
+        return Stamps((dates - np.timedelta64(6, "D")).astype(np.int64), numbered=False)
+    if time.week and (time.year or gives_year(time.week)):
+        dates = _cross_checked(table, dates, _numbered(time, lambda: 0).keys, notes)
+    keys = dates.astype(np.int64)
+    return Stamps(keys, numbered=False, cut_short=_cut_short(keys, column, time.end, order))
+
+
+def year_in_titles(table: Table) -> int | None:
+    """The year that the sheet's name, the titles or the file's name give, in that order."""
+    titles = " | ".join(cell for row in table.above for cell in row if cell)
+    sheet, title, file = years_in(table.sheet), years_in(titles), years_in(PurePath(table.file).stem)
+    years = sheet or title or file
+    if len(years) > 1:
+        years &= file
+    elif not sheet and file and not years <= file:
+        return None
+    return years.pop() if len(years) == 1 else None
+
+
+def _dates_from_parts(year: Column, parts: tuple[Column, ...]) -> Dates:
+    def numbers(column: Column) -> Ints:
+        return np.array([max(whole_number(text), month_number("".join(words(text)))) for text in column.texts])[
+            column.codes
+        ]
+
+    years, first, *rest = map(numbers, (year, *parts))
+    if rest:
+        return calendar_days(np.column_stack([years, first, rest[0]]))
+    new_years = calendar_days(np.column_stack([years, np.ones_like(years), np.ones_like(years)]))
+    return np.where(
+        (first >= 1) & (first <= 366), new_years + (first - 1).astype("timedelta64[D]"), np.datetime64("NaT")
+    )
+
+
+def _numbered(time: TimeColumns, year: Callable[[], int]) -> Stamps:
+    assert time.week
+    weeks = [parse_week(text) or Week(0, 0) for text in time.week.texts]
+    years, numbers = np.array([week[:2] for week in weeks], dtype=np.int64).reshape(-1, 2)[time.week.codes].T
+    if time.year:
+        years = np.where(years, years, np.array([parse_year(text) for text in time.year.texts])[time.year.codes])
+    elif not years.any():
+        years = np.full_like(years, year())
+    weekday = max((week.weekday for week in weeks), default=-1)
+    if weekday < 0 and time.week.name.lower().startswith("iso"):
+        weekday = MONDAY
+    return Stamps(np.where((years > 0) & (numbers > 0), 100 * years + numbers, NO_TIME), True, weekday)
+
+
+def _cross_checked(table: Table, dates: Dates, numbers: Ints, notes: Notes) -> Dates:
+    """Dates are trusted over week numbers, except a lone date on the wrong weekday, which its number mends."""
+    both: Bools = ~np.isnat(dates) & (numbers != NO_TIME)
+    if not both.any():
+        return dates
+    rows = np.flatnonzero(both)
+    pair, first = combined(dates[rows].astype(np.int64) + 1_000_000, numbers[rows])
+    days, years, weeks = dates[rows[first]], *np.divmod(numbers[rows[first]], 100)
+    by_weekday = np.bincount(weekdays(days))
+    if by_weekday.max() < 0.5 * len(days):  # daily rows
+        return dates
+    numbered = first_days(years, weeks, int(by_weekday.argmax()))
+    week = np.timedelta64(7, "D")
+    lone = (weekdays(days) != by_weekday.argmax()) & ~np.isin(days - week, days) & ~np.isin(days + week, days)
+    mended = lone & (np.abs(days - numbered) < week)
+    own_years, own_weeks = epi_weeks(days)
+    contradicted = ~mended & ((own_years != years) | (own_weeks != weeks))
+
+    def first_of(among: Bools) -> dict[str, object]:
+        one = np.flatnonzero(among)[days[among].argmin()]
+        return {
+            "file": table.file,
+            "count": int(among.sum()),
+            "date": days[one],
+            "year": years[one],
+            "week": weeks[one],
+        }
+
+    if mended.any():
+        dates = dates.copy()
+        dates[rows] = np.where(mended, numbered, days)[pair]
+        notes.add(
+            Problem(
+                "{file}: dates that do not start their numbered week: {count}, the first being {date} for week {week} "
+                "of {year}. The week number was followed.",
+                **first_of(mended),
+            )
+        )
+    if contradicted.any():
+        notes.add(
+            Problem(
+                "{file}: weeks whose number contradicts their date: {count}, the first being week {week} of {year} "
+                "on {date}. The dates were followed.",
+                **first_of(contradicted),
+            )
+        )
+    return dates
+
+
+def _cut_short(keys: Ints, start: Column, end: Column | None, order: str | None) -> int | None:
+    row = int(keys.argmax())
+    written = parse_day(start.text(row))
+    last = parse_day(end.text(row) if end else written.last if written else "", numeric=True)
+    if last is None or keys[row] == NO_TIME:
+        return None
+    month, day = (last.day, last.month) if last.unsure and order == "month-first" else (last.month, last.day)
+    days = int(calendar_days([(last.year, month, day)]).astype(np.int64)[0]) - int(keys[row])
+    return int(keys[row]) if 0 <= days < 6 else None

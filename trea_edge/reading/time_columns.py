@@ -1,0 +1,161 @@
+"""Which columns say when."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from trea_edge.errors import InputError
+from trea_edge.reading.options import ReadOptions
+from trea_edge.reading.periods import (
+    is_month,
+    parse_day,
+    parse_week,
+    parse_year,
+)
+from trea_edge.reading.tables import Column, NoCounts, Table
+from trea_edge.reading.vocabulary import WEATHER, says_only
+from trea_edge.remarks import listing
+
+TIME = ("date", "week", "period", "year", "month", "day", "day_of_year", "start", "end")
+_WEEKLY_ONLY = "trea-edge needs weekly or daily figures: export those."
+
+
+@dataclass(frozen=True)
+class TimeColumns:
+    """parts: month and day, or the day of the year. end: each week's last day, which stands in for a missing date."""
+
+    date: Column | None = None
+    end: Column | None = None
+    week: Column | None = None
+    year: Column | None = None
+    parts: tuple[Column, ...] = ()
+
+    @property
+    def main(self) -> Column:
+        return next(column for column in (self.date, self.end, *self.parts[::-1], self.week) if column)
+
+    @property
+    def all(self) -> list[Column]:
+        return [column for column in (self.date, self.end, self.year, self.week, *self.parts) if column]
+
+    def moved(self, to: Mapping[Column, Column]) -> "TimeColumns":
+        """The same roles in a table that has lost rows."""
+        single = (column and to[column] for column in (self.date, self.end, self.week, self.year))
+        return TimeColumns(*single, parts=tuple(to[column] for column in self.parts))  # type: ignore[misc]
+
+
+def find_time(table: Table, options: ReadOptions) -> TimeColumns:
+    usable = [
+        column
+        for column in table.columns
+        if column.name not in table.stacked
+        and not column.mentions("other_date", "cases", "not_cases", *WEATHER)
+        and column.sample
+    ]
+    dated = [column for column in usable if _holds_dates(column)]
+    numbered = [column for column in usable if column not in dated and _holds_weeks(column)]
+    years = [column for column in usable if column.mentions("year", "period") and column.mostly(parse_year)]
+    if options.year_column:
+        years = [table.named(options.year_column, "--year-column")]
+    if options.week_column:
+        numbered = [table.named(options.week_column, "--week-column")]
+        dated = numbered if _holds_dates(numbered[0]) else []
+    if options.date_column:
+        dated = [table.named(options.date_column, "--date-column")]
+    numbered = [column for column in numbered if column not in dated]
+    numbered = narrowed(numbered, lambda column: len(column.name) > 2, gives_year)
+    years = narrowed(years, lambda column: "epi" in column.name.lower() or "iso" in column.name.lower())
+
+    if dated:
+        ends = [column for column in dated if column.mentions("end") and not column.mentions("start")]
+        starts = narrowed(
+            [column for column in dated if column not in ends],
+            lambda column: len(set(column.sample)) > 1,
+            lambda column: column.mentions("event") or not any(other.mentions("event") for other in dated),
+            lambda column: column.mentions("event") or says_only(column.name, "date", "week", "period", "start"),
+        )
+        # A case has several dates and several weeks, and which belong together cannot be told.
+        paired = len(numbered) == 1 and not any(column.mentions("event") for column in dated)
+        return TimeColumns(
+            date=_only(table, starts, "--date-column"),
+            end=ends[0] if len(ends) == 1 and starts else None if starts else _only(table, ends, "--date-column"),
+            week=numbered[0] if paired else None,
+            year=years[0] if paired and years else None,
+        )
+
+    def named(topic: str) -> list[Column]:
+        return [column for column in usable if says_only(column.name, topic)][:1]
+
+    year = _only(table, years, "--year-column")
+    parts = named("day_of_year") or (named("month") + named("day") if named("month") and named("day") else [])
+    if year and parts and not options.week_column:
+        return TimeColumns(year=year, parts=tuple(parts))
+    if week := _only(table, numbered, "--week-column"):
+        if not options.week_column:
+            _refuse_months(table, week)
+        return TimeColumns(week=week, year=None if gives_year(week) else year)
+    raise _no_week(table, usable, year)
+
+
+def _holds_dates(column: Column) -> bool:
+    numeric = column.mentions("date", "week", "period", "start", "end") and len(column.name) > 2
+    return column.mostly(lambda text: parse_day(text, numeric=numeric))
+
+
+def _holds_weeks(column: Column) -> bool:
+    if column.mentions("week"):
+        return column.mostly(parse_week)
+    timed = column.mentions("period", "date")
+    return column.mostly(lambda text: (week := parse_week(text)) and (week.worded or (timed and week.year)))
+
+
+def gives_year(column: Column) -> bool:
+    return column.mostly(lambda text: (week := parse_week(text)) and week.year)
+
+
+def narrowed(columns: list[Column], *preferences: Callable[[Column], object]) -> list[Column]:
+    for preferred in preferences:
+        columns = [column for column in columns if preferred(column)] or columns
+    return columns
+
+
+def _only(table: Table, columns: list[Column], option: str) -> Column | None:
+    """The one candidate. Columns that are two spellings of the same thing count as one."""
+    if any(not np.array_equal(column.codes, columns[0].codes) for column in columns[1:]):
+        raise InputError(
+            f"{table.name} has several columns that could say when: {listing([column.name for column in columns])}. "
+            f'Choose one, as in {option} "{columns[0].name}".'
+        )
+    return columns[0] if columns else None
+
+
+def _refuse_months(table: Table, column: Column) -> None:
+    weeks = [week for week in map(parse_week, column.texts) if week]
+    if not column.mentions("week") and not any(week.worded or week.number > 12 for week in weeks):
+        raise NoCounts(
+            f"{table.name} is monthly: column {column.name} holds months such as {column.sample[0]}. {_WEEKLY_ONLY} "
+            f'If they are weeks, pass --week-column "{column.name}".'
+        )
+
+
+def _no_week(table: Table, usable: list[Column], year: Column | None) -> InputError:
+    if not len(table.lines):
+        return NoCounts(f"{table.name} has no rows under its header. Export it again.")
+    months = [column.name for column in usable if column.mentions("month") or column.mostly(is_month)]
+    if months or sum(is_month(column.name) for column in table.columns) >= 3:
+        return NoCounts(f"{table.name} is monthly: it gives months and no week or date. {_WEEKLY_ONLY}")
+    for column in usable:
+        if table.recognised and says_only(column.name, "date", "week", "start") and column is not year:
+            return InputError(
+                f"{table.name}: column {column.name} holds nothing that reads as a date or a week. "
+                "Write dates as 2024-01-31, or weeks as 2024-W05."
+            )
+    if year or sum(bool(parse_year(column.name)) for column in table.columns) >= 2:
+        return NoCounts(
+            f"{table.name} is annual: it gives the year{f' in column {year.name}' if year else ''} and no week or "
+            f"date. {_WEEKLY_ONLY} If a column does hold the week, name it with --week-column."
+        )
+    return NoCounts(
+        f"{table.name} has no column of dates or weeks. {table.header} Name it with --date-column or --week-column."
+    )
