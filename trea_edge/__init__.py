@@ -1,3 +1,24 @@
-"""Offline 8-week dengue forecasts."""
+"""Offline 8-week dengue forecasts. The verbs are those of the command line."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from trea_edge.errors import InputError
+
+if TYPE_CHECKING:
+    from trea_edge.verbs.adapt import adapt
+    from trea_edge.verbs.backbone import backbone
+    from trea_edge.verbs.backtest import backtest
+    from trea_edge.verbs.climate import climate
+    from trea_edge.verbs.example import example
+    from trea_edge.verbs.forecast import forecast
 
 __version__ = "0.1.0"
+__all__ = ["InputError", "adapt", "backbone", "backtest", "climate", "example", "forecast"]
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, so that `--help` need not wait for pandas.
+    if name in __all__:
+        return getattr(import_module(f"trea_edge.verbs.{name}"), name)
+    raise AttributeError(f"module 'trea_edge' has no attribute {name!r}")

@@ -1,6 +1,7 @@
 """Weekly counts by region: what every file is read into."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -44,7 +45,13 @@ class Panel:
         if not set(self.climate) <= set(CLIMATE) or not self.unplaced <= set(self.regions):
             raise ValueError("unknown climate variable or unplaced region")
 
-    @property
+    @cached_property
+    def first_counts(self) -> Ints:
+        """[regions] the week of each region's first count, or the number of weeks if it has none."""
+        seen = ~np.isnan(self.cases)
+        return np.where(seen.any(axis=0), seen.argmax(axis=0), len(seen))
+
+    @cached_property
     def counted_weeks(self) -> Ints:
         """The weeks in which some region has a count."""
         return np.flatnonzero(~np.isnan(self.cases).all(axis=1))
@@ -62,6 +69,12 @@ class Panel:
         """Weeks start to stop - 1, numbered from 0 again."""
         climate = {name: values[start:stop] for name, values in self.climate.items()}
         return replace(self, dates=self.dates[start:stop], cases=self.cases[start:stop], climate=climate)
+
+    def only(self, columns: Ints) -> "Panel":
+        """The regions in these rising columns."""
+        regions = tuple(self.regions[column] for column in columns)
+        climate = {name: values[:, columns] for name, values in self.climate.items()}
+        return Panel(self.dates, regions, self.cases[:, columns], climate, self.unplaced & set(regions))
 
     def to_frame(self) -> pd.DataFrame:
         """The tidy table: date, region, cases and any climate."""

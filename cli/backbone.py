@@ -1,0 +1,6 @@
+import click
+
+
+@click.command()
+def backbone() -> None:
+    raise click.UsageError("Not available.")

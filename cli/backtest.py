@@ -1,0 +1,31 @@
+from typing import Any
+
+import click
+
+import trea_edge
+
+from .model_options import model_options
+from .output_options import output_options
+
+MEASURES = {
+    "mae": ("Mean absolute error (MAE), in cases", "{:.1f}"),
+    "wis": ("Weighted interval score (WIS), in cases", "{:.1f}"),
+    "cover50": ("Coverage of the 50% interval, for forecasts made from 5 cases or more", "{:.0%}"),
+    "cover90": ("Coverage of the 90% interval, likewise", "{:.0%}"),
+}
+
+
+@click.command()
+@click.argument("data", nargs=-1, required=True)
+@output_options
+@model_options
+def backtest(data: tuple[str, ...], **options: Any) -> None:
+    """Replay past weeks, and show how good the forecasts would have been.
+
+    Adapts on the first 78 weeks, or half of them if that is less, unless --K says otherwise. Saves no state.
+    """
+    skill = trea_edge.backtest(data, **options).skill
+    for measure, (title, pattern) in MEASURES.items() if skill.origins else ():
+        table = skill.by_horizon[measure].unstack(sort=False).rename_axis(index=None, columns="weeks ahead")
+        click.echo(f"{title}\n{table.to_string(float_format=pattern.format, na_rep='-')}\n")
+    click.echo(skill.verdict())

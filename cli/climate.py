@@ -1,0 +1,6 @@
+import click
+
+
+@click.command()
+def climate() -> None:
+    raise click.UsageError("Not available.")

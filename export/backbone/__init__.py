@@ -1,0 +1,1 @@
+"""The built-in backbone: its inputs, its layers and its training."""

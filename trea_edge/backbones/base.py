@@ -1,0 +1,48 @@
+"""The interface of a backbone, and how any backbone's answer is brought to the same form."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from trea_edge.arrays import Floats
+from trea_edge.errors import InputError
+from trea_edge.forecasts import HORIZONS, LEVELS, MEDIAN, NORMAL_SCORES, level_index
+from trea_edge.model.history import History
+
+
+@dataclass(frozen=True, eq=False)
+class Quantiles:
+    """cases: [regions, horizons, levels]. levels: rising, any of the 23 hub levels, 0.5 among them."""
+
+    levels: Floats
+    cases: Floats
+
+
+class Backbone(ABC):
+    #: What the user called it.
+    name: str
+    #: The earliest origin that it has a forecast for, if it cannot forecast from every one.
+    first_origin: np.datetime64 | None = None
+
+    @abstractmethod
+    def forecast(self, history: History) -> Quantiles:
+        """The 8 weeks after the history, for each of its regions."""
+
+
+def in_full(given: Quantiles, history: History, built_in: Floats) -> Floats:
+    """All 23 levels in log1p, ordered and bounded, [regions, horizons, levels].
+
+    Levels between those given are interpolated. Levels beyond them lie as far out as in the `built_in` forecast.
+    """
+    if np.isnan(given.cases).any():
+        raise InputError(f"The backbone gave no number for the origin {history.origin}. Choose another --backbone.")
+    ceiling = np.log1p(np.nanmax(history.cases, axis=0))[:, None, None] + 2 + HORIZONS[:, None] / 4
+    logs = np.sort(np.minimum(np.log1p(np.maximum(given.cases, 0)), ceiling), axis=-1)
+    known = [level_index(level) for level in given.levels]
+    between = np.stack([np.interp(NORMAL_SCORES, NORMAL_SCORES[known], unit) for unit in np.eye(len(known))])
+    beyond = built_in - built_in[..., np.clip(np.arange(len(LEVELS)), known[0], known[-1])]
+    full = (logs[..., None] * between).sum(axis=-2) + beyond
+    # On the log scale a foundation model's outer quantiles can explode.
+    leeway = 2 * np.abs(built_in - built_in[..., MEDIAN, None]) + np.abs(NORMAL_SCORES) / 4
+    return np.sort(np.clip(full, full[..., MEDIAN, None] - leeway, full[..., MEDIAN, None] + leeway), axis=-1)

@@ -1,0 +1,59 @@
+"""The inputs of the gated correction, the same for every region, horizon and backbone."""
+
+import numpy as np
+
+from trea_edge.arrays import Floats
+from trea_edge.forecasts import HORIZON, HORIZONS, MEDIAN, level_index
+
+_POOLED = ("backbone", "prior", "second_opinion_gap", "trend", "last_year")
+INPUTS = (
+    *_POOLED,
+    *(f"{name}_over_regions" for name in _POOLED),
+    "prior_gap_size",
+    "second_opinion",
+    "second_opinion_gap_size",
+    "spread",
+    "horizon",
+    "level",
+    "last_week",
+    "above_year",
+    "second_opinion_gap_over_horizons",
+)
+_LOW, _HIGH = level_index(0.1), level_index(0.9)
+
+
+def correction_inputs(logs: Floats, backbone: Floats, prior: Floats, built_in: Floats) -> Floats:
+    """[regions, horizons, INPUTS], all in log1p and relative to the region's recent level.
+
+    logs: [60 weeks, regions]. backbone (its median) and prior: [regions, horizons].
+    built_in: [regions, horizons, levels], the built-in network's forecast, as a second opinion on any backbone.
+    """
+    level = logs[-3:].mean(axis=0)[:, None]
+    year_ago = logs[-53:-44] + logs[-54:-45] + logs[-52:-43]
+    gap = built_in[..., MEDIAN] - backbone
+    inputs = np.empty((len(level), HORIZON, len(INPUTS)), np.float32)
+    pooled = (
+        backbone - level,
+        prior - level,
+        gap,
+        level - logs[-7:-4].mean(axis=0)[:, None],
+        (year_ago[1:] - year_ago[0]).T / 3,
+    )
+    alone = (
+        np.abs(prior - backbone),
+        built_in[..., MEDIAN] - level,
+        np.abs(gap),
+        built_in[..., _HIGH] - built_in[..., _LOW] - 1,
+        HORIZONS / 4 - 1,
+        level / 3 - 1,
+        logs[-1][:, None] - level,
+        (level - logs[-52:].mean(axis=0)[:, None]) / 2,
+        gap.mean(axis=1, keepdims=True),
+    )
+    for column, values in enumerate(pooled):
+        inputs[..., column] = values
+    weight = level[..., None] + 0.1
+    inputs[..., len(pooled) : 2 * len(pooled)] = (inputs[..., : len(pooled)] * weight).sum(axis=0) / weight.sum()
+    for column, values in enumerate(alone, 2 * len(pooled)):
+        inputs[..., column] = values
+    return np.clip(inputs, -5, 5)

@@ -1,0 +1,84 @@
+"""ETSIR, the mechanistic prior: log cases carried forward by their own lags and by the weather."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from trea_edge.arrays import Dates, Floats
+from trea_edge.forecasts import HORIZON
+from trea_edge.model.weather import MEAN_WEEKS, Climatology, year_fraction
+
+LAGS = 52
+SHORT_LAGS, LAG_SUM = 4, 26
+# Units that make a coefficient of 0.01 a modest effect for every term.
+UNITS = {"temp_c": 8.0, "precip_mm": 160.0}
+LAG_TERMS = ("constant", "persistence", "lag_sum", "smoothing", "reversion")
+SEASON_TERMS = ("sin_1", "cos_1", "sin_2", "cos_2")
+LARGEST_MOVE = 2.5
+
+
+def weather_terms(name: str) -> list[str]:
+    return [f"{name}_{7 * weeks}d{part}" for part in ("", "_above") for weeks in MEAN_WEEKS]
+
+
+def forcing_terms(climatology: Climatology) -> list[str]:
+    return [term for name in sorted(climatology.usual) for term in weather_terms(name)] or list(SEASON_TERMS)
+
+
+@dataclass(frozen=True)
+class Etsir:
+    """Coefficients by term, and the thresholds at which the response to each climate variable bends."""
+
+    coefficients: dict[str, float]
+    thresholds: dict[str, float]
+
+    def forcing(self, climatology: Climatology, means: dict[str, Floats], dates: Dates) -> Floats:
+        """The weather's part of the growth rate, [weeks, regions or 1]."""
+        weights = np.array([self.coefficients.get(term, 0.0) for term in forcing_terms(climatology)])
+        return (weights[:, None, None] * self.forcing_design(climatology, means, dates)).sum(axis=0)
+
+    def forcing_design(self, climatology: Climatology, means: dict[str, Floats], dates: Dates) -> Floats:
+        """[terms, weeks, regions or 1], each term measured from the region's usual, so that regions can be pooled."""
+        if not means:
+            angle = 2 * np.pi * year_fraction(dates)[:, None]
+            return np.stack([wave(harmonic * angle) / 4 for harmonic in (1, 2) for wave in (np.sin, np.cos)])
+        terms = []
+        for name in sorted(means):
+            usual, threshold = climatology.usual[name], self.thresholds[name]
+            linear = means[name] - usual.mean(axis=0)
+            above = np.maximum(means[name] - threshold, 0) - np.maximum(usual - threshold, 0).mean(axis=0)
+            terms += [linear / UNITS[name], above / UNITS[name]]
+        return np.nan_to_num(np.concatenate(terms))
+
+    def project(self, logs: Floats, forcing: Floats, *, largest_move: float = LARGEST_MOVE) -> Floats:
+        """log1p cases [horizons, ...] after `logs` [at least 52 weeks, ...] under `forcing` [horizons, ...].
+
+        Every step is held within `largest_move` of the last weeks' range, so the path cannot diverge.
+        """
+        weights = [self.coefficients[term] for term in LAG_TERMS]
+        path = np.concatenate([logs[-LAGS:], np.empty((HORIZON, *logs.shape[1:]))])
+        recent = logs[-SHORT_LAGS:]
+        low, high = np.maximum(recent.min(axis=0) - largest_move, 0), recent.max(axis=0) + largest_move
+        sums = lag_sums(path[:LAGS])
+        for week in range(LAGS, LAGS + HORIZON):
+            last = path[week - 1]
+            change = sum(weight * term for weight, term in zip(weights, lag_design(last, sums), strict=True))
+            path[week] = np.minimum(np.maximum(last + change + forcing[week - LAGS] * last, low), high)
+            sums = {lags: total + path[week] - path[week - lags] for lags, total in sums.items()}
+        return path[LAGS:]
+
+
+def lag_sums(logs: Floats) -> dict[int, Floats]:
+    return {lags: logs[-lags:].sum(axis=0) for lags in (SHORT_LAGS, LAG_SUM, LAGS)}
+
+
+def lag_design(last: Floats, sums: dict[int, Floats]) -> list[Floats | float]:
+    """The values of LAG_TERMS. The lag sum is taken relative to the year's, so it stands for depletion at any size."""
+    year = sums[LAGS] / LAGS
+    return [
+        1.0,
+        last / 4,
+        (sums[LAG_SUM] / LAG_SUM - year) * last / 4,
+        sums[SHORT_LAGS] / SHORT_LAGS - last,
+        year - last,
+    ]

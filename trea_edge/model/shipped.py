@@ -1,0 +1,70 @@
+"""The trained models and the values learned on the sources, checked against their manifest."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from trea_edge.arrays import Floats
+from trea_edge.errors import InputError
+from trea_edge.manifest import ARTIFACTS, MANIFEST
+from trea_edge.model.adapter import Adapter
+from trea_edge.model.etsir import Etsir
+
+OnnxModel = Callable[..., list[Floats]]
+
+
+@dataclass(frozen=True, eq=False)
+class Models:
+    """`network(counts=, holidays=)` gives [quantiles], and `correction(inputs=)` gives [gate, Δ]."""
+
+    version: str
+    network: OnnxModel
+    correction: OnnxModel
+    etsir: Etsir
+    adapter: Adapter
+    stretch: Floats
+
+
+@cache
+def load_models(folder: Path = ARTIFACTS) -> Models:
+    try:
+        text = (folder / MANIFEST).read_bytes()
+        manifest = json.loads(text)
+        network, correction = (_verified(folder, manifest["models"][name]) for name in ("backbone", "correction"))
+        learned = manifest["learned"]
+        return Models(
+            hashlib.sha256(json.dumps(manifest, sort_keys=True).encode()).hexdigest()[:12],
+            onnx_model(network),
+            onnx_model(correction),
+            Etsir(**learned["etsir"]),
+            Adapter(**learned["adapter"]),
+            np.array(learned["stretch"]),
+        )
+    except (OSError, ValueError, KeyError) as error:
+        raise InputError(f"The models in {folder} are damaged ({error}). Install trea-edge again.") from error
+
+
+def onnx_model(content: bytes) -> OnnxModel:
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    # One thread gives the same bytes on any number of cores, and these models are too small to gain from more.
+    options.intra_op_num_threads = 1
+    # The files are simplified when they are exported; doing it again would cost more than it saves.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
+    return lambda **inputs: session.run(None, inputs)
+
+
+def _verified(folder: Path, entry: dict[str, Any]) -> bytes:
+    content = (folder / entry["file"]).read_bytes()
+    if hashlib.sha256(content).hexdigest() != entry["sha256"]:
+        raise ValueError(f"{entry['file']} is not the file that the manifest describes")
+    return content

@@ -1,0 +1,38 @@
+"""The two plain tables: a row for each region, origin and horizon."""
+
+import numpy as np
+import pandas as pd
+
+from trea_edge.arrays import Floats
+from trea_edge.calendars import epi_weeks
+from trea_edge.forecasts import HORIZON, HORIZONS, LEVELS, Forecast, level_index
+
+SUMMARY_LEVELS = {"median": 0.5, "lower_50": 0.25, "upper_50": 0.75, "lower_90": 0.05, "upper_90": 0.95}
+QUANTILE_COLUMNS = [f"q{level:g}" for level in LEVELS]
+
+
+def summary_table(forecast: Forecast) -> pd.DataFrame:
+    table, quantiles = _rows(forecast)
+    codes, dates = pd.factorize(table["date"])
+    labels = [f"{year}-W{week:02}" for year, week in zip(*epi_weeks(np.asarray(dates, "datetime64[D]")), strict=True)]
+    table.insert(3, "epi_week", np.array(labels, object)[codes])
+    return table.assign(
+        **{name: quantiles[:, level_index(level)].round().astype(int) for name, level in SUMMARY_LEVELS.items()}
+    )
+
+
+def quantile_table(forecast: Forecast) -> pd.DataFrame:
+    table, quantiles = _rows(forecast)
+    return pd.concat([table, pd.DataFrame(quantiles.astype(float).round(2), columns=QUANTILE_COLUMNS)], axis=1)
+
+
+def _rows(forecast: Forecast) -> tuple[pd.DataFrame, Floats]:
+    """The key columns, and their quantiles [rows, levels]. Unknown places get no row."""
+    origins, regions = np.nonzero(forecast.issued & forecast.panel.placed)
+    keys = {
+        "region": np.array(forecast.panel.regions, object)[regions].repeat(HORIZON),
+        "origin": forecast.origin_dates[origins].repeat(HORIZON),
+        "date": forecast.dates[origins].ravel(),
+        "horizon": np.tile(HORIZONS, len(origins)),
+    }
+    return pd.DataFrame(keys), forecast.quantiles[origins, regions].reshape(-1, len(LEVELS))

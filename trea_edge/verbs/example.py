@@ -1,0 +1,25 @@
+"""`example`: a simulated country, to try the commands on and to copy the layout from."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from trea_edge.errors import InputError
+from trea_edge.manifest import ARTIFACTS
+from trea_edge.remarks import Remark, announce
+from trea_edge.storage.atomic import replacing
+from trea_edge.verbs.job import FilePath
+
+EXAMPLE = ARTIFACTS / "simulated-example.csv"
+
+
+def example(out: FilePath | None = None) -> pd.DataFrame:
+    """Three simulated years in the tidy layout. An existing file with other content is never replaced."""
+    if out is not None:
+        path, content = Path(out), EXAMPLE.read_bytes()
+        if path.is_file() and path.read_bytes() != content:
+            raise InputError(f"{path} exists, and may hold real data. Choose another name.")
+        with replacing(path) as file:
+            file.write(content)
+        announce([Remark("Wrote {path}. Its regions, counts and weather are simulated.", path=path)])
+    return pd.read_csv(EXAMPLE, parse_dates=["date"], dtype={"cases": "Int64"})

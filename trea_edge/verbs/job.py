@@ -1,0 +1,180 @@
+"""What the verbs share: the data read, checked against the saved state, and a fit that is up to date."""
+
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from trea_edge.backbones.built_in import BuiltIn
+from trea_edge.backbones.choice import NAMES, open_backbone
+from trea_edge.errors import InputError
+from trea_edge.model.adaptation import adapt_to, forecaster_for
+from trea_edge.model.forecaster import Forecaster
+from trea_edge.model.shipped import load_models
+from trea_edge.panel import WEEK
+from trea_edge.reading import Reading, Sources, read
+from trea_edge.reading.options import ReadOptions
+from trea_edge.remarks import Problem, Remark, announce, listing
+from trea_edge.storage.atomic import refuse_to_overwrite
+from trea_edge.storage.series import LARGE_REVISION, Series
+from trea_edge.storage.state import Settings, State, load_state, save_state
+from trea_edge.verbs.accounts import account_of_fit
+
+FilePath = str | PathLike[str]
+STATE_FILE = "trea-edge.json"
+STALE_AFTER = 13 * WEEK
+
+
+@dataclass
+class Job:
+    """One run of a verb. `saved` is the state on disk, if it is of this series."""
+
+    state_path: Path | None
+    saved: State | None
+    data: tuple[Path, ...]
+    settings: Settings
+    reading: Reading
+    remarks: list[Remark]
+
+    @classmethod
+    def start(
+        cls,
+        data: Sources | None,
+        *,
+        carry_on: bool,
+        state: FilePath | None,
+        K: int | None,
+        climate: Sources,
+        backbone: FilePath | None,
+        weights: FilePath | None,
+        answers: dict[str, Any],
+    ) -> "Job":
+        """Read the data. To `carry_on` is to keep the saved settings, and to refuse any other series."""
+        state_path = None if state is None else Path(state)
+        saved = load_state(state_path) if state_path else None
+        kept = saved.settings if saved and carry_on else Settings(None, BuiltIn.name, ())
+        if data is None or (isinstance(data, list | tuple) and not data):
+            if not saved or not saved.data:
+                raise InputError("There is no earlier data to read again. Name the file with the weekly counts.")
+            data = saved.data
+        climate = climate if isinstance(climate, pd.DataFrame) or climate else kept.climate
+        settings = Settings(
+            K=kept.K if K is None else K,
+            backbone=kept.backbone
+            if backbone is None
+            else str(backbone)
+            if backbone in NAMES
+            else Path(backbone).resolve(),
+            climate=_paths(climate),
+            weights=Path(weights).resolve() if weights else kept.weights if backbone is None else None,
+        )
+        options = ReadOptions(**answers)
+        if carry_on:
+            reading = read(data, climate=climate, options=options, saved=saved.reading if saved else None)
+        else:
+            reading, saved = _read_afresh_unless_same_series(data, climate, options, saved)
+        job = cls(state_path, saved, _paths(data), settings, reading, announce(reading.remarks))
+        if saved and carry_on:
+            job._require_same_series(saved.last_seen)
+        return job
+
+    def say(self, *remarks: Remark) -> None:
+        self.remarks += announce(remarks)
+
+    def guard(self, out: FilePath | None) -> None:
+        """Refuse, before any work, an output that would replace an input or the state."""
+        if out is None:
+            return
+        if self.state_path and Path(out).resolve() == self.state_path.resolve():
+            raise InputError(f"{out} is the state file. Choose another name for the output.")
+        cached = [self.settings.backbone] if isinstance(self.settings.backbone, Path) else []
+        refuse_to_overwrite(Path(out), [*(file.path for file in self.reading.files), *cached])
+
+    def adapted(self, weeks: int | None = None) -> tuple[State, Forecaster]:
+        panel, series, models = self.reading.panel, Series.of(self.reading), load_models()
+        weeks = next(n for n in (weeks, self.settings.K, int(panel.counted_weeks.max(initial=0)) + 1) if n is not None)
+        fit, forecaster = adapt_to(panel, weeks, open_backbone(self.settings.backbone), models)
+        self.say(*account_of_fit(fit))
+        series_id = self.saved.series_id if self.saved else series.digest
+        state = State(series_id, (), {}, self.settings, self.reading.options, models.version, fit, series, series)
+        return self._as_of_now(replace(state, decisions=self.saved.decisions) if self.saved else state), forecaster
+
+    def up_to_date(self) -> tuple[State, Forecaster]:
+        """The saved fit while it serves, and otherwise a new one."""
+        if not self.saved:
+            return self.adapted()
+        if reason := self._why_adapt_again(self.saved):
+            self.say(reason)
+            return self.adapted()
+        backbone = open_backbone(self.settings.backbone)
+        return self._as_of_now(self.saved), forecaster_for(self.reading.panel, backbone, load_models(), self.saved.fit)
+
+    def save(self, state: State) -> None:
+        if self.state_path:
+            save_state(state, self.state_path)
+
+    def _as_of_now(self, state: State) -> State:
+        hashes = {file.path.name: file.sha256 for file in self.reading.files}
+        seen = Series.of(self.reading)
+        return replace(
+            state, data=self.data, hashes=hashes, settings=self.settings, reading=self.reading.options, last_seen=seen
+        )
+
+    def _why_adapt_again(self, saved: State) -> Remark | None:
+        series = Series.of(self.reading)
+        if saved.models != load_models().version:
+            return Remark("Adapting again, because this release has new models.")
+        # A newly named climate file is this week's export of the same thing.
+        if replace(self.settings, climate=()) != replace(saved.settings, climate=()) or (
+            bool(self.settings.climate) != bool(saved.settings.climate)
+        ):
+            return Remark("Adapting again, because the options have changed.")
+        if self.settings.K is not None:
+            gone = self.reading.panel.dates[0] > np.datetime64(saved.fit.first_week)
+            return Remark("Adapting again, because the weeks that were adapted on are gone.") if gone else None
+        if np.datetime64(series.last_week) - np.datetime64(saved.fit.last_week) >= STALE_AFTER:
+            return Remark("Adapting again, because 13 weeks or more have been added.")
+        if (series.disagreement_with(saved.adapted_to) or 0) > LARGE_REVISION:
+            return Remark("Adapting again, because earlier counts have been much revised.")
+        return None
+
+    def _require_same_series(self, earlier: Series) -> None:
+        series = Series.of(self.reading)
+        if difference := series.difference_from(earlier):
+            raise InputError(
+                f"This is not the series that {self.state_path} was adapted to: {difference}. "
+                "Give it a state of its own with --state, or run `trea-edge adapt` on it to start afresh."
+            )
+        if loss := series.loss_since(earlier):
+            raise InputError(
+                f"This data has less history than the last run's: {loss}. "
+                "Give the earlier files too, or their folder, or run `trea-edge adapt` on it to accept it."
+            )
+        if lost := series.lost_regions(earlier):
+            self.say(
+                Problem("In the last run's data but not in this, so not forecast: {regions}.", regions=listing(lost))
+            )
+
+
+def _read_afresh_unless_same_series(
+    data: Sources, climate: Sources, options: ReadOptions, saved: State | None
+) -> tuple[Reading, State | None]:
+    """Saved answers are of one series, and must not be applied to another."""
+    if saved:
+        try:
+            reading = read(data, climate=climate, options=options, saved=saved.reading)
+        except InputError:
+            pass
+        else:
+            if not Series.of(reading).difference_from(saved.last_seen):
+                return reading, saved
+    return read(data, climate=climate, options=options), None
+
+
+def _paths(sources: Sources) -> tuple[Path, ...]:
+    """Nothing if any is a DataFrame, which cannot be read again."""
+    listed = list(sources) if isinstance(sources, list | tuple) else [sources]
+    return () if any(isinstance(s, pd.DataFrame) for s in listed) else tuple(Path(str(s)).resolve() for s in listed)
