@@ -16,6 +16,11 @@ class Place(NamedTuple):
     code: str = ""
 
 
+class RainUnit(NamedTuple):
+    column: str
+    unit: str | None
+
+
 @dataclass(frozen=True)
 class Block:
     """name: the table, for messages. export: the file that it is from, and when that was last changed.
@@ -39,7 +44,7 @@ class Block:
     tidy: bool = False
     line_list: bool = False
     said_cumulative: bool = False
-    rain_per_day: bool = False
+    rain: RainUnit | None = None
     selection: frozenset[str] = field(default_factory=frozenset)
 
     @property
@@ -57,7 +62,7 @@ class Block:
     @property
     def counted(self) -> Bools:
         """[periods] whether some place has a count."""
-        return ~np.isnan(self.cases).all(axis=1)
+        return np.asarray(~np.isnan(self.cases).all(axis=1))
 
     @property
     def last_key(self) -> int:

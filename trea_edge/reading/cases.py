@@ -17,6 +17,7 @@ from trea_edge.reading.subtotals import without_totals
 from trea_edge.reading.tallies import tally_cases
 from trea_edge.reading.timeline import on_one_calendar, refuse_long_span
 from trea_edge.reading.vocabulary import mentions
+from trea_edge.reading.weather_units import in_millimetres
 from trea_edge.remarks import listing
 
 
@@ -58,7 +59,7 @@ def _read(exports: Exports) -> tuple[Block, list[Block]]:
     if not weekly.counted.any():
         raise no_count
     oddities.point_out(weekly, notes)
-    return weekly.columns(np.argsort(np.array(weekly.regions, dtype=object))), blocks
+    return weekly.columns(np.argsort(np.array(weekly.regions, dtype=object))), in_millimetres(blocks, notes)
 
 
 def _refuse_different_series(blocks: list[Block]) -> None:
@@ -70,6 +71,6 @@ def _refuse_different_series(blocks: list[Block]) -> None:
     for block in blocks[1:]:
         if diseases(block) != diseases(blocks[0]):
             raise InputError(
-                f"{blocks[0].name} and {block.name} count different diseases. Keep each disease in a folder of its own, "
+                f"{blocks[0].name} and {block.name} count different diseases. Keep each in a folder of its own,  "
                 "or choose the sheets with --sheet."
             )

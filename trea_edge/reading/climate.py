@@ -18,6 +18,7 @@ from trea_edge.reading.regions import is_unknown_place, name_regions
 from trea_edge.reading.tallies import tally_weather
 from trea_edge.reading.timeline import on_one_calendar, refuse_long_span
 from trea_edge.reading.vocabulary import words
+from trea_edge.reading.weather_units import in_millimetres
 from trea_edge.remarks import Problem, listing
 
 _LEAST_DAYS = {"temp_c": 5, "precip_mm": 7}
@@ -36,7 +37,7 @@ def read_climate(exports: Exports, regions: Sequence[str], weekday: int) -> list
     if not blocks:
         raise InputError(f"{listing(exports.names)} has no figures for any week. Check the export.")
     refuse_long_span(blocks)
-    return oldest_first(name_regions(blocks, notes))
+    return oldest_first(in_millimetres(name_regions(blocks, notes), notes))
 
 
 def matched(blocks: list[Block], regions: Sequence[str], notes: Notes) -> list[tuple[Block, Ints, Ints]]:
@@ -106,10 +107,7 @@ def weekly_weather(placements: list[tuple[Block, Ints, Ints]], keys: Ints, regio
         for block, columns, targets in (one for one in having if not one[0].daily):
             nearest = np.searchsorted(keys, block.keys - 3).clip(max=len(keys) - 1)
             near = np.abs(keys[nearest] - block.keys) <= 3
-            values = block.values[name][np.ix_(near, columns)]
-            _overlay(
-                weekly, nearest[near], targets, values * 7 if name == "precip_mm" and block.rain_per_day else values
-            )
+            _overlay(weekly, nearest[near], targets, block.values[name][np.ix_(near, columns)])
         if not np.isnan(weekly).all():
             weather[name] = weekly
     return weather

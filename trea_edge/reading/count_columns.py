@@ -61,6 +61,7 @@ def find_counts(table: Table, time: TimeColumns, options: ReadOptions) -> tuple[
     unexplained = [
         column for column in figures if not column.mentions(*_DESCRIBES_ROW) and not _numbers_the_rows(column, True)
     ]
+    unexplained = [column for column in unexplained if not (about_people and column.mentions("temperature"))]
     split = about_people or any(column.mentions("part") for column in free)
     if options.shape is None and not table.stacked and _is_line_list(table, time, unexplained, about_people, split):
         return [], []
@@ -93,9 +94,8 @@ def _numbers_the_rows(column: Column, about_people: bool) -> bool:
     if says_only(column.name, "cases", "dengue") or len(column.texts) < max(0.98 * len(column.codes), 5):
         return False
     steps = np.diff(np.sort([whole_number(text) for text in column.texts[:1000]]))
-    return bool(np.mean(steps == 1) > 0.9) or (
-        about_people and len(column.texts) > 50 and steps.any() and len({len(text) for text in column.sample}) == 1
-    )
+    one_length = len({len(text) for text in column.sample}) == 1
+    return bool(np.mean(steps == 1) > 0.9) or (about_people and one_length and len(column.texts) > 50)
 
 
 def _plainest(table: Table, candidates: list[Column]) -> Column:

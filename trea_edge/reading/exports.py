@@ -78,9 +78,9 @@ class Exports:
                 yield replace(block, export=(export.modified, export.name))
         if len(failures) == len(tables):
             raise max(failures, key=lambda failure: len(failure[0].lines) * len(failure[0].columns))[1]
-        for table, error in failures:
-            if isinstance(error, NoCountColumn) and not _is_about(table, "side_table", *WEATHER):
-                raise InputError(f"{error} To read only some sheets, name them with --sheet.") from error
+        for table, failure in failures:
+            if isinstance(failure, NoCountColumn) and not _is_about(table, "side_table", *WEATHER):
+                raise InputError(f"{failure} To read only some sheets, name them with --sheet.") from failure
             if sum(column.mostly(is_number) for column in table.columns) > 1:
                 self.notes.add(Problem("{file}: sheet {sheet} was not read.", file=table.file, sheet=table.sheet))
             else:

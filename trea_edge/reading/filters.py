@@ -84,10 +84,11 @@ def which_rows(table: Table, column: Column, likely: Sequence[str] = (), *, or_r
     among = f" Those that name dengue are: {listing(likely, 20)}." if likely else _values(column)
     example = values[0] if likely or _may_show(column) else "VALUE"
     region = f' If they are the regions, pass --region-column "{column.name}".' if or_region else ""
+    diseases = any(mentions(value, "other_disease", "not_cases") for value in column.values)
+    add_all = "" if diseases else f', or add them all with --sum-over "{column.name}"'
     return InputError(
         f"The rows of {table.name} differ in column {column.name}, and may not belong together.{among} "
-        f'Keep one kind with --where "{column.name}={example}", repeated for each kind to add, '
-        f'or add them all with --sum-over "{column.name}".{region}'
+        f'Keep one kind with --where "{column.name}={example}", repeated for each kind to add{add_all}.{region}'
     )
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from trea_edge.reading.names import name_key
 from trea_edge.reading.numerals import is_number, whole_number
-from trea_edge.reading.periods import YEAR, parse_day, parse_week
+from trea_edge.reading.periods import YEAR, parse_day, parse_week, parse_year
 from trea_edge.reading.vocabulary import PLACES, WEATHER, mentions
 
 ROWS_SEARCHED = 80
@@ -18,7 +18,7 @@ _SUBJECT_AND_PERIOD = re.compile(rf"(?P<subject>\D.*?)[_ ]*(?P<period>{_PERIOD}|
 
 @dataclass(frozen=True)
 class Header:
-    """row: where the names are. body: the first row under them. recognised: they hold a word that we know."""
+    """row: where the names are. body: the first row under them. recognised: they are no row of data."""
 
     names: list[str]
     row: int
@@ -52,7 +52,9 @@ def find_header(rows: Sequence[Sequence[str]], named: Collection[str] = ()) -> H
     widths = [len({cell for cell in row if cell}) for row in rows]
     likely: list[int] = []
     for index, row in enumerate(rows):
-        if widths[index] >= 2 and _names_time(row, keys):
+        # Counts can run 1, 2, 3 as week numbers do, but not above every row that is as wide.
+        outranked = sum(map(is_number, row)) >= 3 and max(widths[:index], default=0) >= widths[index]
+        if widths[index] >= 2 and not outranked and _names_time(row, keys):
             likely.append(index)
             if widths[index] >= max(widths):
                 break
@@ -73,8 +75,7 @@ def find_header(rows: Sequence[Sequence[str]], named: Collection[str] = ()) -> H
         body += 1
     elif any(below) and _is_wording(below) and names[0] and not below[0]:
         names, body = _with_second_row(names, below), body + 1
-    known = ("date", "week", "period", "year", "month", "cases", *PLACES, *WEATHER)
-    recognised = _names_time(names, keys) or _is_wording(names) or sum(mentions(name, *known) for name in names) > 1
+    recognised = _names_time(names, keys) or _is_wording([name for name in names if not parse_year(name)])
     return Header(names, top, body, recognised)
 
 

@@ -37,6 +37,10 @@ def match_names(names: Iterable[str], regions: Sequence[str]) -> dict[str, str]:
             matches[name] = name if name in exact else by_key[name_key(name)]
         elif len(fitting := by_alias.get(_aliases(name)[0], set())) == 1:
             (matches[name],) = fitting
+        elif "\ufffd" in name:  # an export that lost its accented letters
+            pattern = re.compile(".".join(map(re.escape, name_key(name).split("\ufffd"))))
+            if len(keys := list(filter(pattern.fullmatch, by_key))) == 1:
+                matches[name] = by_key[keys[0]]
     return matches
 
 

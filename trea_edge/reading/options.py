@@ -1,6 +1,6 @@
 """The user's answers on how a file is to be read."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from numbers import Integral
 from typing import Any
 
@@ -59,7 +59,7 @@ class ReadOptions:
         """These answers, and the saved ones where these say nothing."""
         answers = {name: value for name, value in vars(self).items() if value not in (None, (), {})}
         forgotten = {name: None for name, value in answers.items() if value in ("", ("",))}
-        return replace(saved, **{"year": None, **answers, **forgotten})
+        return ReadOptions(**{**vars(saved), "year": None, **answers, **forgotten})
 
     def to_json(self) -> dict[str, Any]:
         return {name: list(value) if name in _LISTS else value for name, value in asdict(self).items()}

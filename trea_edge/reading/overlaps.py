@@ -28,6 +28,9 @@ def joined(blocks: list[Block], notes: Notes) -> Block:
     """The cases of blocks that are all daily or all weekly, on every day or week from the first to the last."""
     blocks = oldest_first(blocks)
     newest = blocks[-1]
+    keys: Ints
+    distinct: Ints
+    rows_of: Ints
     if newest.daily:
         keys = distinct = np.arange(min(one.keys[0] for one in blocks), max(one.keys[-1] for one in blocks) + 1)
         rows_of = np.arange(len(keys))
@@ -45,7 +48,7 @@ def joined(blocks: list[Block], notes: Notes) -> Block:
             span = np.arange(rows[0], rows[-1] + 1)
             values, silent = _spread(values, rows - rows[0], np.nan), _spread(silent, rows - rows[0], True)
             rows = span
-        cells = np.ix_(rows, [regions[name] for name in block.regions])
+        cells = np.ix_(rows, np.array([regions[name] for name in block.regions]))
         if number:
             new, old = np.where(silent, 0, values), np.where(unsaid[cells], 0, cases[cells])
             for earlier in np.unique(source[cells]):

@@ -19,7 +19,8 @@ from trea_edge.reading.vocabulary import mentions, month_number, other_words, wo
 YEAR = r"(?:19|2[0-9])\d\d"
 _SERIALS = range(20_000, 80_000)  # 1954 to 2119, as spreadsheets count days
 _SERIAL_ZERO = date(1899, 12, 30)
-_LEAD = re.compile(r"(?:([a-z-]+)\.?,? +|([a-z]+) ?\d{1,2}[ :(,-]+)")
+_WEEKDAY = re.compile(r"([a-z-]+)\.?,? +")
+_WEEK_NUMBER = re.compile(r"([a-z]+) ?\d{1,2}[ :(,-]+")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/. _]([a-z]+|\d{1,2})[-/. _](\d{1,2})(?!\d)")
 _YEAR_LAST = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d\d)(?!\d)")
 _DAY_MONTH = re.compile(r"(\d{1,2})(?:st|nd|rd|th|er|o)?[-/. ]*(?:de )?([a-z]{3,})[-/., ]*(?:del? )?(\d{4}|\d\d)(?!\d)")
@@ -58,8 +59,9 @@ def parse_day(text: str, *, numeric: bool = False) -> Day | None:
         if numeric and digits[1] and int(digits[1]) in _SERIALS:
             return Day(*(_SERIAL_ZERO + timedelta(int(digits[1]))).timetuple()[:3])
         return Day(*map(int, digits.groups()[1:])) if numeric and digits[2] and parse_year(digits[2]) else None  # type: ignore[arg-type]
-    if (lead := _LEAD.match(text)) and (mentions(lead[1], "weekday") if lead[1] else mentions(lead[2], "week")):
-        text = text[lead.end() :]
+    for pattern, topic in ((_WEEKDAY, "weekday"), (_WEEK_NUMBER, "week")):
+        if (lead := pattern.match(text)) and mentions(lead[1], topic):
+            text = text[lead.end() :]
     if found := _YEAR_FIRST.match(text):
         day = Day(int(found[1]), int(found[2]) if found[2].isdecimal() else month_number(found[2]), int(found[3]))
     elif found := _YEAR_LAST.match(text):

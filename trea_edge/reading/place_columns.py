@@ -25,7 +25,7 @@ class PlaceColumns:
 def is_place(column: Column) -> bool:
     if not column.mentions(*PLACES) or not column.sample:
         return False
-    if not column.mostly(is_number):
+    if not column.mostly(is_number) or says_only(column.name, "the_place"):
         return True
     # A column of figures headed "Federal District" or "Region 2" is one region's counts.
     whole = all(whole_number(text) >= 0 for text in column.sample if is_number(text))
@@ -37,7 +37,7 @@ def find_places(
 ) -> PlaceColumns:
     """`region` is the column if that is known already."""
     free = [column for column in table.columns if column not in (*time, *figures) and column.name not in table.stacked]
-    places = [column for column in free if is_place(column)]
+    places = [column for column in free if is_place(column) and column.values != ["0"]]
     region = region or _choose(table, places, notes) or _sole_text_column(table, free, time)
     if region is None or region.mostly(is_number):
         return PlaceColumns(region)
@@ -70,14 +70,14 @@ def _choose(table: Table, places: list[Column], notes: Notes) -> Column | None:
         if any(_same_level(column, chosen) or not _lies_in(column, chosen) for column in others):
             raise InputError(
                 f"{table.name} has several columns that could be the region: "
-                f'{listing([column.name for column in varying], 20)}. Choose one, as in --region-column "{chosen.name}".'
+                f'{listing([column.name for column in varying], 20)}. Choose, as in --region-column "{chosen.name}".'
             )
-    if others := [column.name for column in varying if not _equal(column, chosen)]:
+    if rivals := [column.name for column in varying if not _equal(column, chosen)]:
         notes.add(
             Remark(
                 "Regions are from column {column}, not {others}; --region-column changes that.",
                 column=chosen.name,
-                others=listing(others),
+                others=listing(rivals),
             )
         )
     return chosen

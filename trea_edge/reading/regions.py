@@ -36,8 +36,13 @@ def read_places(
     limits.refuse_large_table(table.name, 1, len(region.texts))
     if (too_long := region.where(lambda text: len(text) > limits.NAME_LENGTH)).any():
         raise InputError(
-            f"{table.at(too_long.argmax())}: the name in column {region.name} has over {limits.NAME_LENGTH} characters. "
+            f"{table.at(too_long.argmax())}: the name in column {region.name} is over {limits.NAME_LENGTH} letters. "
             "Look for a stray quotation mark, or name the right column with --region-column."
+        )
+    if (nameless := ~region.where(bool)).mean() > 0.4:
+        raise InputError(
+            f"{table.at(nameless.argmax())} and many others have no name in column {region.name}. "
+            "Repeat the name in every row, and write unknown where it is not known."
         )
     names = _spellings(region, period, notes)
     qualifiers = [_qualifiers(region.groups, column) for column in (columns.parent, columns.code)]

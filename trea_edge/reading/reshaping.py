@@ -24,6 +24,8 @@ _NO_REGION = ("cases", "dengue", "other_disease", "kind_of_case", "part", "part_
 
 def lengthened(table: Table, options: ReadOptions, notes: Notes, *, subject: str = "cases") -> Table:
     """`subject` names the stacked cells where the headers do not."""
+    if not table.recognised:
+        raise NoCounts(f"{table.name} has no row that looks like a header. Put the columns' names in the first row.")
     if options.shape in ("long", "line-list"):
         return table
     labels = period_labels([column.name for column in table.columns])
@@ -72,18 +74,23 @@ def _stack_periods(
 
     cells = [table.columns[index] for index in labels]
     others = [column for index, column in enumerate(table.columns) if index not in labels]
-    labelled, repeats_header = np.zeros(len(table.lines), dtype=bool), np.zeros(len(table.lines), dtype=bool)
     for column in others:
-        if column.name and column.mostly(is_number) and column.mentions("unknown"):
-            lost = sum(max(whole_number(column.text(row)), 0) for row in np.flatnonzero(~_total_rows(others)))
+        if column.mentions("unknown") and column.mostly(is_number):
+            numbers = np.array([max(whole_number(text), 0) for text in column.texts])[column.codes]
+            lost = int(numbers[~_total_rows(others)].sum())
             notes.add(Problem("{file}: cases with no week, left out: {count}.", file=table.file, count=lost))
-        elif not is_total(column.name):
-            labelled |= column.where(bool)
-            repeats_header |= column.where(column.name.__eq__) & bool(column.name)
+    naming = [
+        one for one in others if is_place(one) or one.mentions("year") or one.mostly(lambda text: not is_number(text))
+    ]
+    naming = naming or [column for column in table.columns[: min(labels)] if column.sample]
+    labelled, repeats_header = np.zeros((2, len(table.lines)), dtype=bool)
+    for column in naming:
+        labelled |= column.where(bool)
+        repeats_header |= column.where(column.name.__eq__) & bool(column.name)
     filled = np.any([column.where(bool) for column in cells], axis=0)
     if not labelled.any():
         labelled = filled
-    elif (stray := filled & ~labelled).any():
+    elif (stray := ~labelled & np.any([column.where(is_number) for column in cells], axis=0)).any():
         _pass_over_unlabelled(table, stray, labelled & filled, notes)
 
     blank = Column("", np.full(len(table.lines), "", dtype=object))
@@ -200,4 +207,4 @@ def _stack(table: Table, name: str, labels: list[str], stacks: dict[str, list[Co
         Column.of_texts(name, labels, np.repeat(np.arange(len(labels)), count)),
         *(Column(about, np.concatenate([column.row_cells for column in columns])) for about, columns in stacks.items()),
     ]
-    return replace(table, columns=long, lines=table.lines[rows], stacked=tuple(stacks), recognised=True)
+    return replace(table, columns=long, lines=table.lines[rows], stacked=tuple(stacks))

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,8 +18,8 @@ from trea_edge.reading.names import name_key
 from trea_edge.reading.tables import Column, Table, cell_text
 from trea_edge.reading.workbooks import COMPOUND, ZIP, read_workbook
 
-Source = str | PathLike[str] | pd.DataFrame
-Sources = Source | Sequence[Source]
+Source: TypeAlias = str | PathLike[str] | pd.DataFrame
+Sources: TypeAlias = Source | Sequence[Source]
 
 _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _FORECAST_HEADERS = ({"origin", "horizon"}, {"outputtype", "horizon"}, {"sample0"}, {"pred", "lower95"})

@@ -20,9 +20,10 @@ _NO_CATEGORY = (*TIME, *WEATHER, "cases", "dengue", "kind_of_case", "not_cases",
 
 
 def rows_to_add(
-    table: Table, layout: Layout, cell: Ints, period: Ints, counts: Floats, options: ReadOptions, notes: Notes
+    table: Table, layout: Layout, period: Ints, place: Ints, counts: Floats, options: ReadOptions, notes: Notes
 ) -> Bools:
-    """[rows] those whose sum is each `cell`'s count."""
+    """[rows] those whose sum is the count of each period and place."""
+    cell = period * (place.max() + 1) + place
     others = [column for column in table.columns if column not in layout.columns and column.sample]
     settled = settled_columns(table, options)
     others = [column for column in others if column not in (layout.place.parent, layout.place.code)]
@@ -56,7 +57,10 @@ def rows_to_add(
     copy, originals = combined(twin, np.unique(np.nan_to_num(counts[rows], nan=-1e18), return_inverse=True)[1])
     is_copy = originals[copy] != np.arange(len(rows))
     conflicting = np.bincount(twin[originals[~np.isnan(counts[rows][originals])]], minlength=len(first))[twin] > 1
-    hides_a_split = bool(parts) and not (counts == 0).any() and (conflicting.any() or is_copy.mean() < 0.01)
+    periods, groups = len(np.unique(period)), len(combined(place[rows], *(one.groups[rows] for one in parts))[1])
+    hides_a_split = (
+        bool(parts) and conflicting.any() and len(first) < 0.8 * periods * groups and not (counts == 0).any()
+    )
     if options.repeated == "sum":
         return kept
     if hides_a_split and options.repeated is None:

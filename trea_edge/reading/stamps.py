@@ -21,7 +21,7 @@ from trea_edge.reading.periods import (
     years_in,
 )
 from trea_edge.reading.tables import Column, Table, combined
-from trea_edge.reading.time_columns import TimeColumns, gives_year
+from trea_edge.reading.time_columns import TimeColumns
 from trea_edge.reading.vocabulary import month_number, words
 from trea_edge.remarks import Problem, Remark
 
@@ -58,7 +58,7 @@ def read_stamps(table: Table, time: TimeColumns, options: ReadOptions, year: Cal
             Remark("Column {column} gives each week's last day; weeks are named by their first.", column=column.name)
         )
         return Stamps((dates - np.timedelta64(6, "D")).astype(np.int64), numbered=False)
-    if time.week and (time.year or gives_year(time.week)):
+    if time.week:
         dates = _cross_checked(table, dates, _numbered(time, lambda: 0).keys, notes)
     keys = dates.astype(np.int64)
     return Stamps(keys, numbered=False, cut_short=_cut_short(keys, column, time.end, order))

@@ -14,6 +14,7 @@ from trea_edge.remarks import Problem, Remark, listing
 _LEAST_CASES = 100
 _LEAST_WEEKS = 4
 _TOLERANCE = 0.01
+_COVERED = 0.7
 _CANDIDATES = 80
 _SOLVABLE_REGIONS = 150
 
@@ -33,13 +34,17 @@ def without_totals(block: Block, options: ReadOptions, notes: Notes) -> Block:
     series = np.nan_to_num(block.cases[:, pool].T)
     sums = _grand_total(series) if block.tidy else _subtotals(series)
     found = [int(pool[index]) for index in sums if regions[pool[index]] not in spared]
-    if found and block.tidy:
-        notes.add(
-            Problem(
-                '{region} equals the sum of the other regions. If it is their total, pass --where "region!={region}".',
-                region=regions[found.pop()],
+    # Totals cover the country. One district that equals a few others is odd, but may be real.
+    sizes = np.nansum(block.cases, axis=0)
+    if found and (block.tidy or sizes[found].sum() < _COVERED * sizes[np.setdiff1d(pool, found)].sum()):
+        for index in sorted(found, key=regions.__getitem__):
+            notes.add(
+                Problem(
+                    "{region} equals the sum of other regions, and was kept. If it is a total, drop it with --where.",
+                    region=regions[index],
+                )
             )
-        )
+        found = []
     if not named and not found:
         return block
     totals = listing(sorted(regions[index] for index in named + found), 12)

@@ -162,8 +162,6 @@ class Table:
     @property
     def header(self) -> str:
         """The end of a message about a column that was not found."""
-        if not self.recognised:
-            return "No row looks like a header: put the columns' names in the first row."
         return f"Its columns are: {listing([column.name[:60] for column in self.columns if column.name], 40)}."
 
     def at(self, row: int | np.integer[Any]) -> str:

@@ -26,7 +26,8 @@ from trea_edge.reading.stamps import NO_TIME, Stamps, read_stamps
 from trea_edge.reading.tables import Column, NoCounts, Table
 from trea_edge.reading.time_columns import TimeColumns, find_time
 from trea_edge.reading.vocabulary import is_dash, is_missing, is_total, mentions
-from trea_edge.reading.weather_columns import WeatherColumns, find_weather, read_weather
+from trea_edge.reading.weather_columns import WeatherColumns, find_weather
+from trea_edge.reading.weather_units import read_weather
 from trea_edge.remarks import Problem, Remark, listing
 
 Year = Callable[[Table], int]
@@ -70,8 +71,8 @@ def tally_cases(table: Table, options: ReadOptions, year: Year, notes: Notes) ->
         notes.add(Remark("Each row was counted as one case."))
 
     default = {"sheet": table.sheet, "file": PurePath(table.file).stem}.get(options.region_from or "") or WHOLE_AREA
-    block, period, cell = _frame(table, layout, stamps, default, options, notes)
-    cases, unsaid = _cases(table, layout, cell, period, block.unsaid.shape, options, notes)
+    block, cell = _frame(table, layout, stamps, default, options, notes)
+    cases, unsaid = _cases(table, layout, cell, block.unsaid.shape, options, notes)
     return replace(
         block.with_cases(cases),
         unsaid=unsaid,
@@ -174,21 +175,21 @@ def _timed_rows(
 
 def _frame(
     table: Table, layout: Layout, stamps: Stamps, default: str, options: ReadOptions, notes: Notes
-) -> tuple[Block, Ints, Ints]:
-    """The block with its weather, and each row's period and cell in it."""
+) -> tuple[Block, Ints]:
+    """The block with its weather, and each row's cell in it."""
     period, keys = pd.factorize(stamps.keys, sort=True)
     place, places = read_places(table, layout.place, period, default, notes)
     limits.refuse_large_table(table.name, len(keys), len(places))
     shape, cell = (len(keys), len(places)), period * len(places) + place
-    weather, rain_per_day = read_weather(table, layout.weather, options, notes)
-    means = {}
+    weather, rain = read_weather(table, layout.weather, options, notes)
+    means: dict[str, Floats] = {}
     for name, values in weather.items():
         given = ~np.isnan(values)
         rows = _sums(cell[given], None, shape)
         means[name] = _sums(cell[given], values[given], shape) / np.where(rows, rows, np.nan)
-    block = Block(table.name, (0, table.file), keys, places, means, np.zeros(shape, dtype=bool))
-    timing = {"numbered": stamps.numbered, "weekday": stamps.weekday, "cut_short": stamps.cut_short}
-    return replace(block, rain_per_day=rain_per_day, **timing), period, cell  # type: ignore[arg-type]
+    unsaid = np.zeros(shape, dtype=bool)
+    timing = (stamps.numbered, stamps.weekday, stamps.cut_short)
+    return Block(table.name, (0, table.file), keys, places, means, unsaid, *timing, rain=rain), cell
 
 
 def _sums(cell: Ints, weights: Floats | Bools | None, shape: tuple[int, ...]) -> Floats:
@@ -196,7 +197,7 @@ def _sums(cell: Ints, weights: Floats | Bools | None, shape: tuple[int, ...]) ->
 
 
 def _cases(
-    table: Table, layout: Layout, cell: Ints, period: Ints, shape: tuple[int, ...], options: ReadOptions, notes: Notes
+    table: Table, layout: Layout, cell: Ints, shape: tuple[int, ...], options: ReadOptions, notes: Notes
 ) -> tuple[Floats, Bools]:
     """The counts, and the cells that were left out by an export that leaves out zeros."""
     numbers = [read_numbers(column, table.at, whole=True) for column in layout.counts] or [np.ones(len(cell))]
@@ -222,7 +223,9 @@ def _cases(
         dashed |= dashes
         blank &= empties
     counts = numbers[0] if len(numbers) == 1 else np.sum(numbers, axis=0)
-    kept = rows_to_add(table, layout, cell, period, np.where(blank, np.nan, counts), options, notes) & ~blank
+    kept = (
+        rows_to_add(table, layout, *np.divmod(cell, shape[1]), np.where(blank, np.nan, counts), options, notes) & ~blank
+    )
     if not kept.all():
         cell, counts, dashed = cell[kept], counts[kept], dashed[kept]
 

@@ -41,8 +41,8 @@ class TimeColumns:
 
     def moved(self, to: Mapping[Column, Column]) -> "TimeColumns":
         """The same roles in a table that has lost rows."""
-        single = (column and to[column] for column in (self.date, self.end, self.week, self.year))
-        return TimeColumns(*single, parts=tuple(to[column] for column in self.parts))  # type: ignore[misc]
+        date, end, week, year = (column and to[column] for column in (self.date, self.end, self.week, self.year))
+        return TimeColumns(date, end, week, year, tuple(to[column] for column in self.parts))
 
 
 def find_time(table: Table, options: ReadOptions) -> TimeColumns:
@@ -77,6 +77,7 @@ def find_time(table: Table, options: ReadOptions) -> TimeColumns:
         )
         # A case has several dates and several weeks, and which belong together cannot be told.
         paired = len(numbered) == 1 and not any(column.mentions("event") for column in dated)
+        paired = paired and bool(years or gives_year(numbered[0]))
         return TimeColumns(
             date=_only(table, starts, "--date-column"),
             end=ends[0] if len(ends) == 1 and starts else None if starts else _only(table, ends, "--date-column"),
@@ -146,7 +147,7 @@ def _no_week(table: Table, usable: list[Column], year: Column | None) -> InputEr
     if months or sum(is_month(column.name) for column in table.columns) >= 3:
         return NoCounts(f"{table.name} is monthly: it gives months and no week or date. {_WEEKLY_ONLY}")
     for column in usable:
-        if table.recognised and says_only(column.name, "date", "week", "start") and column is not year:
+        if says_only(column.name, "date", "week", "start") and column is not year:
             return InputError(
                 f"{table.name}: column {column.name} holds nothing that reads as a date or a week. "
                 "Write dates as 2024-01-31, or weeks as 2024-W05."

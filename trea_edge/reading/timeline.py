@@ -27,9 +27,7 @@ def today() -> int:
 
 def on_one_calendar(blocks: list[Block], asked: int | None, notes: Notes) -> tuple[list[Block], int]:
     """The blocks with dates for keys and `daily` set, and the weekday that weeks start on."""
-    together = np.unique(
-        np.concatenate([block.keys for block in blocks if not block.numbered] or [[]]).astype(np.int64)
-    )
+    together = np.unique(np.concatenate([block.keys[: 0 if block.numbered else None] for block in blocks]))
     blocks = [block if block.numbered else replace(block, daily=_is_daily(block, together)) for block in blocks]
     dated = [block for block in blocks if not block.numbered and not block.daily]
     for block in dated:

@@ -1,0 +1,69 @@
+"""Times the reader against pandas.read_csv on made-up files of about a million rows.
+
+Run: python benchmarks/reading.py
+"""
+
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from trea_edge.calendars import epi_weeks
+from trea_edge.reading import read
+
+REGIONS, WEEKS = 2000, 500
+
+
+def tables() -> Iterator[tuple[str, pd.DataFrame, dict[str, str]]]:
+    random, rows = np.random.default_rng(0), REGIONS * WEEKS
+    dates = np.repeat(np.datetime64("2012-01-01") + 7 * np.arange(WEEKS), REGIONS)
+    regions = np.tile([f"Município {number}" for number in range(REGIONS)], WEEKS)
+    tidy = pd.DataFrame({"date": dates, "region": regions, "cases": random.negative_binomial(1, 0.03, rows)})
+    weather = tidy.assign(temp_c=random.normal(26, 3, rows).round(2), precip_mm=random.gamma(1, 30, rows).round(2))
+    years, weeks = epi_weeks(dates)
+    by_sex = {
+        "año": years,
+        "semana": weeks,
+        "municipio": regions[::2].repeat(2),
+        "sexo": np.tile(["F", "M"], rows // 2),
+    }
+    onsets = dates + random.integers(0, 7, rows).astype("timedelta64[D]")
+    patients = {
+        "id": np.arange(rows),
+        "onset_date": onsets,
+        "district": random.permutation(regions),
+        "age": random.integers(0, 90, rows),
+    }
+
+    yield "tidy", tidy, {}
+    yield "tidy with climate", weather, {}
+    yield "semicolons, decimal commas, cp1252", weather, {"sep": ";", "decimal": ",", "encoding": "cp1252"}
+    yield "year and week, split by sex", pd.DataFrame({**by_sex, "casos": tidy["cases"]}), {}
+    yield "line list", pd.DataFrame(patients), {}
+
+
+def fastest(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(3):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def main() -> None:
+    print("| 1,000,000 rows | pandas (s) | trea-edge (s) | ratio |\n|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "cases.csv")
+        for name, table, dialect in tables():
+            table.to_csv(path, index=False, **dialect)
+            theirs, ours = fastest(partial(pd.read_csv, path, **dialect)), fastest(partial(read, path))
+            print(f"| {name} | {theirs:.2f} | {ours:.2f} | {ours / theirs:.1f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,186 @@
+"""Files as people save them, numbers as they write them, and files that are no table."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+import xlsxwriter
+
+from tests.reading.made_up import assert_reads_as, counts, reading, refusal, tidy
+from trea_edge.reading import limits
+from trea_edge.reading.names import match_names
+from trea_edge.reading.side_tables import read_table, to_dates, to_numbers
+
+WIDE = counts()
+TEXT = tidy(WIDE).to_csv(index=False, lineterminator="\n")
+HEADER, BODY = TEXT.split("\n", 1)
+
+
+def column_of(*cells):
+    rows = (f'{date:%F};A;"{cell}"' for date, cell in zip(WIDE.index, cells, strict=False))
+    return "date;region;cases\n" + "\n".join(rows)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("separator", [",", ";", "\t", "|"])
+def test_encodings_and_separators(file, encoding, separator):
+    assert_reads_as(reading(file(TEXT.replace(",", separator), encoding=encoding)), WIDE)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Ministry of Health\nDate:,2023-06-01\nWeek,21\n\n{TEXT}",
+        f"sep=,\n{TEXT}",
+        f"When,Where,\n{TEXT}",
+        f"{HEADER}\n#date,#adm1+name,#affected\n{BODY}",
+        f"{TEXT}\nTotal,,4000\nSource: the ministry, its provinces, their clinics, and others\n",
+        f"{TEXT},,4000\n",
+        f"{TEXT}{HEADER}\n",
+        TEXT.replace("\n", "\r"),
+        TEXT.replace("\n", ",\r\n").replace(",", ", "),
+    ],
+    ids=["titles", "sep", "groups", "hxl", "footer", "bare-sum", "header-again", "cr", "padding"],
+)
+def test_rows_around_the_table(file, text):
+    assert_reads_as(reading(file(text)), WIDE)
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["987", "1.204", "12.000"], [987, 1204, 12000]),
+        (["987", "1,204", "1,204,500"], [987, 1204, 1204500]),
+        (["987", "1\u00a0204", "1'204"], [987, 1204, 1204]),
+        (["7.0", "3E+1", "12,00"], [7, 30, 12]),
+        (["7.000", "12.000", "3.000"], [7, 12, 3]),
+        (["NA", "s/d", "#N/A", "-", "0"], [np.nan] * 4 + [0]),
+    ],
+)
+def test_counts_as_written(file, cells, values):
+    np.testing.assert_array_equal(reading(file(column_of(*cells))).panel.cases[:, 0], values)
+
+
+@pytest.mark.parametrize("cell", ["many", "<5", "12*", "12.5", "inf", "#DIV/0!", "1e999"])
+def test_a_cell_that_is_no_count_is_named(file, cell):
+    assert f'row 3: "{cell}" in column cases' in refusal(file(column_of(4, cell, 9)))
+
+
+def test_a_typed_fraction_is_not_taken_for_thousands(file):
+    table = tidy(WIDE).astype({"cases": float})
+    table.loc[4, "cases"] = 1.204
+    assert "not a whole number" in refusal(file({"Sheet1": table}, "cases.xlsx"))
+    assert "not a whole number" in refusal(table)
+
+
+def test_an_unquoted_separator_is_refused(file):
+    assert "row 62 has more cells" in refusal(file(TEXT + "2023-05-21,Cerro,1,204\n"))
+
+
+def test_names_stay_as_written(file):
+    wide = counts(regions=("07", "7", "NA", "1.10", "1.1", "=1+1", "<script>alert(1)</script>", "Distrito Nacional"))
+    result = reading(file(tidy(wide)))
+    assert_reads_as(result, wide)
+    assert not result.panel.unplaced
+
+
+def test_a_name_merged_over_rows(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "merged.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_row(0, 0, ["Provincia", "Fecha", "Casos"])
+        for number, region in enumerate(WIDE):
+            top = 1 + number * len(WIDE)
+            sheet.merge_range(top, 0, top + len(WIDE) - 1, 0, region)
+            sheet.write_column(top, 1, WIDE.index.strftime("%F"))
+            sheet.write_column(top, 2, WIDE[region])
+    assert_reads_as(reading(tmp_path / "merged.xlsx"), WIDE)
+
+
+def test_a_name_given_only_on_its_first_row_is_refused(file):
+    table = tidy(WIDE).sort_values(["region", "date"])
+    table["region"] = table["region"].mask(table["region"].duplicated())
+    assert "no name" in refusal(file(table))
+    assert "no name" in refusal(file(table[~table.index.isin(range(2, 60, 3))]))
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        tidy(WIDE),
+        tidy(WIDE).astype({"region": "category", "cases": "Int64"}),
+        tidy(WIDE).set_index(["date", "region"]),
+        tidy(WIDE.tz_localize("America/Lima")),
+        WIDE,
+    ],
+    ids=["plain", "dtypes", "index", "zone", "wide"],
+)
+def test_data_frames(frame):
+    before = frame.copy()
+    assert_reads_as(reading(frame), WIDE)
+    pd.testing.assert_frame_equal(frame, before)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "is empty"),
+        (HEADER.encode(), "no rows"),
+        (b"%PDF-1.7 ...", "neither delimited text nor a workbook"),
+        (b"<html><table>", "neither delimited text nor a workbook"),
+        (b"PK\x03\x04 cut short", "cannot be opened as a workbook"),
+        (TEXT.replace("Cerro", '"Cerro', 1).encode(), "quotation mark"),
+        (b"date,region\n2023-01-01,A\n2023-01-08,A\n", "--cases-column"),
+        (b"region,cases\nA,1\nB,2\n", "--date-column"),
+        (b"date,region,cases\n2023-01-01,A,\n", "no count"),
+        (b"date,region,cases,cases\n2023-01-01,A,1,2\n", "2 columns named cases"),
+    ],
+)
+def test_files_that_cannot_be_read(tmp_path, content, cause):
+    (tmp_path / "bad.csv").write_bytes(content)
+    assert cause in refusal(tmp_path / "bad.csv")
+
+
+def test_no_such_file(tmp_path):
+    assert "There is no file" in refusal(tmp_path / "absent.csv")
+    assert "holds no CSV" in refusal(tmp_path)
+
+
+def test_limits_lie_above_a_large_country():
+    assert limits.REGIONS > 10 * 6000 and limits.YEARS > 100 and limits.CELLS > 6000 * 25 * 366
+
+
+def test_limits(file, monkeypatch):
+    assert "2204-05-14" in refusal(file(TEXT.replace("2023-05-14", "2204-05-14", 1)))
+    for name, message in (("CELLS", "such cells"), ("REGIONS", "regions, and the limit"), ("FILE_BYTES", "GB")):
+        monkeypatch.setattr(limits, name, 2)
+        assert message in refusal(file(TEXT))
+
+
+def test_a_stray_cell_far_out_in_a_sheet(tmp_path):
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content) as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write(0, 0, "date")
+        sheet.write(1_000_000, 16_000, "oops")
+    (tmp_path / "far.xlsx").write_bytes(content.getvalue())
+    assert "stray cells" in refusal(tmp_path / "far.xlsx")
+
+
+def test_side_tables(file):
+    path = file(
+        "Umbrales\n\nregion;desde;población;q0.5\n07;15/01/2024;1.204;2,5\n'=1+1;22/01/2024;987;\n", encoding="cp1252"
+    )
+    table = read_table(path)
+    assert table["region"].tolist() == ["07", "=1+1"]
+    assert to_numbers(table["población"], path, whole=True).tolist() == [1204, 987]
+    np.testing.assert_array_equal(to_numbers(table["q0.5"], path), [2.5, np.nan])
+    assert to_dates(table["desde"], path).astype(str).tolist() == ["2024-01-15", "2024-01-22"]
+    assert table.index.tolist() == [4, 5]
+
+
+def test_matching_names():
+    regions = ["São Paulo", "07", "1101 Alta", "1102 Alta", "1201 Baja", "México"]
+    names = ["SAO  PAULO", "7", "Alta", "baja", "1101", "M\ufffdxico", "Elsewhere"]
+    expected = {"SAO  PAULO": "São Paulo", "7": "07", "baja": "1201 Baja", "1101": "1101 Alta", "M\ufffdxico": "México"}
+    assert match_names(names, regions) == expected

@@ -1,0 +1,159 @@
+"""Totals, splits, repeats, zeros, corrections and running totals."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.reading.made_up import assert_reads_as, counts, problems, reading, refusal, said, tidy
+
+WIDE = counts()
+
+
+def export(wide):
+    return tidy(wide).set_axis(["fecha", "provincia", "casos"], axis=1)
+
+
+@pytest.mark.parametrize("name", ["Total", "TOTAL GENERAL", "Nacional", "Todo el país", "Ruritania"])
+def test_a_grand_total_is_no_region(name):
+    assert_reads_as(reading(export(WIDE.assign(**{name: WIDE.sum(axis=1)}))), WIDE)
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_subtotals_that_do_not_say_so(shuffled):
+    wide = counts(30, tuple("ABCDEFG"))
+    table = wide.assign(
+        North=wide[list("ABC")].sum(axis=1), South=wide[list("DEFG")].sum(axis=1), Land=wide.sum(axis=1)
+    )
+    order = sorted(table, key=lambda name: name[-1]) if shuffled else ["North", *"ABC", "South", *"DEFG", "Land"]
+    result = reading(table[order])
+    assert_reads_as(result, wide)
+    assert "Land, North, South" in said(result)
+    assert "North" in reading(table[order], keep_region="north").panel.regions
+
+
+def test_a_subtotal_over_a_single_region():
+    wide = counts(30, tuple("ABCDE"))
+    table = wide.assign(North=wide["A"] + wide["B"], South=wide["C"] + wide["D"], Isle=wide["E"], Land=wide.sum(axis=1))
+    assert_reads_as(reading(table[["North", "A", "B", "South", "C", "D", "Isle", "E", "Land"]]), wide)
+
+
+def test_no_region_of_a_tidy_table_is_dropped_for_its_figures():
+    wide = WIDE.assign(Delta=WIDE.sum(axis=1))
+    result = reading(tidy(wide))
+    assert_reads_as(result, wide)
+    assert "Delta equals the sum" in problems(result)
+
+
+def test_unknown_places_are_kept_and_marked():
+    table = tidy(counts(regions=("Cerro", "Sin dato", "x"))).replace("x", "")
+    assert reading(table).panel.unplaced == {"Sin dato", "(unknown)"}
+
+
+def test_spellings_of_one_region():
+    table = tidy(WIDE)
+    table.loc[[0, 30, 33], "region"] = ["ALTO RIO", " alto  río", "AltoRio."]
+    assert_reads_as(reading(table), WIDE)
+
+
+def test_different_places_with_one_name():
+    wide = counts(regions=("Capital (North)", "Capital (South)", "Lago", "Monte"))
+    table = tidy(wide).assign(provincia=["North", "South"] * 40)
+    table["municipio"] = table.pop("region").str.split().str[0]
+    assert_reads_as(reading(table, region_column="municipio"), wide)
+    assert reading(table).panel.regions == ("North", "South")
+    coded = table.drop(columns="provincia").assign(cod_municipio=["01", "02", "03", "04"] * 20)
+    assert reading(coded).panel.regions == ("Capital (01)", "Capital (02)", "Lago", "Monte")
+
+
+def test_unrelated_columns_of_places_are_asked_about():
+    table = export(WIDE).assign(provincia_notificacion=np.random.default_rng(0).choice(["A", "B", "C"], 60))
+    assert "--region-column" in refusal(table)
+
+
+def test_a_region_that_is_renamed_or_split():
+    table = tidy(WIDE)
+    table.loc[(table["region"] == "Cerro") & (table["date"] >= "2023-03-05"), "region"] = "Cerro Nuevo"
+    assert "2023-03-05 the counts of Cerro stop and those of Cerro Nuevo start" in problems(reading(table))
+    assert "start late: Cerro Nuevo" in problems(reading(table[table["region"] != "Cerro"]))
+
+
+def test_rows_split_by_sex_beside_their_total():
+    parts = [export(WIDE).assign(sexo="F"), export(WIDE).assign(sexo="M", casos=2)]
+    assert_reads_as(reading(pd.concat(parts)), WIDE + 2)
+    assert_reads_as(reading(pd.concat([*parts, export(WIDE + 2).assign(sexo="Ambos")])), WIDE + 2)
+
+
+def test_a_count_that_lacks_a_part_is_missing():
+    table = pd.concat([export(WIDE).assign(sexo="F"), export(WIDE).assign(sexo="M", casos=0)], ignore_index=True)
+    result = reading(table.drop(index=59))
+    assert np.isnan(result.panel.cases).sum() == 1 and np.isnan(result.panel.cases[-1, -1])
+
+
+def test_repeated_rows():
+    table = tidy(WIDE)
+    result = reading(pd.concat([table, table[3:6]]))
+    assert_reads_as(result, WIDE)
+    assert "counted once: 3" in problems(result)
+    conflicting = pd.concat([table, table.assign(cases=1)])
+    assert "rows 1 and 61 give different counts" in refusal(conflicting)
+    assert_reads_as(reading(conflicting, repeated="sum"), WIDE + 1)
+
+
+def test_a_week_pasted_twice_into_a_split_table():
+    table = pd.concat([export(WIDE).assign(sexo="F"), export(WIDE).assign(sexo="M", casos=1)])
+    assert_reads_as(reading(pd.concat([table, table[table["fecha"] == "2023-02-05"]])), WIDE + 1)
+    assert_reads_as(reading(pd.concat([table, table[:1]])), WIDE + 1)
+
+
+def test_absent_rows():
+    wide = counts(level=1.2).assign(Ciudad=WIDE["Cerro"]).astype(float)
+    wide.iloc[4], wide.iloc[9, 3] = np.nan, np.nan
+    table = export(wide).query("casos > 0")
+    result = reading(table)
+    assert_reads_as(result, wide)
+    assert "zero is unlikely there: 1, in Ciudad" in problems(result)
+    assert_reads_as(reading(table, absent="zero"), wide.fillna(0))
+    assert_reads_as(reading(table, absent="missing"), wide.replace(0, np.nan))
+    assert_reads_as(reading(tidy(wide).query("cases > 0")), wide.replace(0, np.nan))
+
+
+def test_absent_is_missing_where_zeros_are_written():
+    wide = counts(level=1.2).astype(float)
+    wide.iloc[7, 0] = np.nan
+    assert_reads_as(reading(export(wide).dropna()), wide)
+
+
+def test_zeros_of_a_template_are_not_counts():
+    wide = WIDE.copy()
+    wide.iloc[15:] = 0
+    assert reading(export(wide)).panel.last_week == 14
+    assert reading(tidy(wide)).panel.last_week == 19
+
+
+def test_negative_corrections():
+    wide = WIDE.copy()
+    wide.iloc[5, 1] = -3
+    result = reading(tidy(wide))
+    assert_reads_as(result, wide.mask(wide < 0))
+    assert "Bahía on 2023-02-05" in problems(result)
+
+
+@pytest.mark.parametrize("table", [tidy, export])
+def test_running_totals(table):
+    wide = counts(70)
+    totals = table(pd.concat([wide[:52].cumsum(), wide[52:].cumsum()]))
+    assert "--cumulative" in refusal(totals)
+    assert_reads_as(reading(totals, cumulative=True), wide)
+    assert "--not-cumulative" in refusal(table(wide), cumulative=True)
+
+
+def test_running_totals_with_gaps():
+    totals, expected = WIDE.cumsum().astype(float), WIDE.astype(float)
+    totals.iloc[8, 0] = np.nan
+    expected.iloc[8:10, 0] = expected.iloc[2] = np.nan
+    assert_reads_as(reading(export(totals[2:]).rename(columns={"casos": "casos_acumulados"})), expected[2:])
+
+
+def test_a_steady_climb_is_not_cumulative():
+    wide = WIDE * 0 + np.arange(20)[:, None] ** 2
+    assert_reads_as(reading(tidy(wide)), wide)

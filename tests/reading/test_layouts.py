@@ -1,0 +1,202 @@
+"""Where the weeks, regions and counts are, and the questions asked when that is in doubt."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.reading.made_up import assert_reads_as, counts, problems, reading, refusal, said, tidy
+
+WIDE = counts()
+LONG = tidy(WIDE).set_axis(["fecha", "provincia", "casos"], axis=1)
+
+
+def across(wide, label="Semana {:02}"):
+    return (
+        wide.T.set_axis([label.format(week + 1) for week in range(len(wide))], axis=1)
+        .rename_axis("Municipio")
+        .reset_index()
+    )
+
+
+def line_list(wide, seed=0):
+    random = np.random.default_rng(seed)
+    table = tidy(wide)
+    table = table.loc[table.index.repeat(table["cases"])]
+    return pd.DataFrame(
+        {
+            "paciente": [f"Secret Name {number}" for number in range(len(table))],
+            "fecha_nacimiento": "1980-05-17",
+            "fecha_inicio_sintomas": table["date"] + pd.to_timedelta(random.integers(0, 7, len(table)), "D"),
+            "municipio": table["region"],
+            "edad": random.integers(0, 90, len(table)),
+            "temperatura": 39.5,
+        }
+    ).reset_index(drop=True)
+
+
+def test_a_tabulation_with_weeks_across(file):
+    wide = counts(level=1.5)
+    table = across(wide).assign(Total=wide.sum().to_numpy())
+    table.loc[3] = ["Total", *table.iloc[:, 1:].sum()]
+    table.insert(1, "Em Branco/ign", [2, 0, 0, 2])
+    body = table.astype(str).replace("0", "-").to_csv(sep=";", index=False)
+    result = reading(file(f"Casos\nPeríodo:2023\n{body} Fonte: atualizado em 04/03/2024\n", encoding="cp1252"))
+    assert_reads_as(result, wide)
+    assert "no week, left out: 2" in problems(result)
+
+
+def test_years_above_the_weeks(file):
+    wide = counts(start="2023-11-05")
+    rows = [
+        ["", 2023, *[""] * 7, 2024, *[""] * 11],
+        ["Provincia", *range(45, 53), *range(1, 13)],
+        *across(wide).to_numpy().tolist(),
+    ]
+    assert_reads_as(reading(file({"Hoja1": rows}, "cases.xlsx")), wide)
+    assert "new year" in refusal(file({"2023": rows[1:]}, "cases.xlsx"))
+
+
+def test_two_columns_under_each_week_are_refused(file):
+    rows = [["Provincia", "SE 1", "", "SE 2", "", "SE 3", ""], ["Cerro", 0, 40, 1, 50, 0, 45]]
+    assert "under no header" in refusal(file({"2023": rows}, "cases.xlsx"))
+
+
+def test_a_column_for_each_year(file):
+    result = reading(file("Semana,2022,2023\n" + "".join(f"{week},{week % 7},{week % 5}\n" for week in range(1, 53))))
+    assert result.panel.cases[[0, 5, 52, 57], 0].tolist() == [1, 6, 1, 1]
+
+
+@pytest.mark.parametrize(
+    "regions", [("AC", "MO", "SE", "PR"), ("Region 1", "Distrito Federal", "Central Province"), ("1", "2", "3")]
+)
+def test_a_column_for_each_region(file, regions):
+    wide = counts(regions=regions, level=15)
+    table = wide.assign(Total=wide.sum(axis=1)).reset_index()
+    assert_reads_as(reading(file(table.assign(semana=range(1, 21), año=2023))), wide)
+
+
+def test_columns_by_sex_are_not_regions(file):
+    table = WIDE.iloc[:, :2].set_axis(["Hombres", "Mujeres"], axis=1).reset_index()
+    assert "--cases-column" in refusal(file(table))
+    assert reading(file(table), cases_column="Hombres+Mujeres").panel.cases.sum() == WIDE.iloc[:, :2].sum().sum()
+
+
+def test_the_plain_count_among_look_alikes(file):
+    result = reading(file(LONG.assign(casos_graves=1, casos_est=7.5, tasa=0.25, casos_acumulados=900, defunciones=0)))
+    assert_reads_as(result, WIDE)
+    assert "not casos_graves" in said(result) and result.selection == ()
+
+
+def test_rival_counts_are_asked_about(file):
+    path = file(LONG.rename(columns={"casos": "confirmados"}).assign(casos_probables=5))
+    assert "confirmados, casos_probables" in refusal(path)
+    assert_reads_as(reading(path, cases_column="Confirmados"), WIDE)
+    assert "Its columns are" in refusal(path, cases_column="sospechosos")
+
+
+def test_diseases_in_columns(file):
+    table = LONG.rename(columns={"casos": "Dengue"}).assign(Zika=3, Total=99)
+    assert_reads_as(reading(file(table)), WIDE)
+    assert reading(file(table), cases_column="Zika").selection == ("zika",)
+
+
+def test_diseases_in_rows(file):
+    dengue, other = LONG.assign(evento="Dengue "), LONG.assign(evento="Chikungunya", casos=2)
+    result = reading(file(pd.concat([dengue, other])))
+    assert_reads_as(result, WIDE)
+    assert "evento=Dengue" in said(result)
+    assert result.selection == reading(file(dengue)).selection == reading(file(dengue), where="evento=dengue").selection
+    assert reading(file(other)).selection == reading(pd.concat([dengue, other]), where="evento=chikungunya").selection
+    assert reading(file(other)).selection != result.selection
+
+    path = file(pd.concat([dengue, other, LONG.assign(evento="Dengue grave", casos=1)]))
+    assert "Dengue, Dengue grave" in refusal(path)
+    assert_reads_as(reading(path, where=["evento=Dengue", "evento=Dengue grave"]), WIDE + 1)
+    assert "Its values are: Chikungunya" in refusal(path, where="evento=Zika")
+
+
+@pytest.mark.parametrize("kinds", [("A", "B"), (1, 2)])
+def test_rows_that_differ_in_an_unknown_way(file, kinds):
+    path = file(pd.concat([LONG.assign(tipo=kinds[0]), LONG.assign(tipo=kinds[1], casos=1)]))
+    assert '--sum-over "tipo"' in refusal(path)
+    assert_reads_as(reading(path, sum_over="tipo"), WIDE + 1)
+    assert_reads_as(reading(path, where=f"tipo!={kinds[1]}"), WIDE)
+
+
+def test_names_that_we_do_not_know(file):
+    assert_reads_as(reading(file(LONG.set_axis(["tanggal", "wilayah", "kasus"], axis=1))), WIDE)
+
+
+def test_dhis2_analytics(file):
+    wide = counts(start="2024-01-01")
+    table = tidy(wide)
+    periods = [f"2024W{day.isocalendar().week}" for day in table["date"]]
+    export = pd.DataFrame(
+        {"Data": "DeUid000001", "Period": periods, "Organisation unit": table["region"], "Value": table["cases"]}
+    )
+    assert_reads_as(reading(file(export)), wide)
+    assert "--where" in refusal(file(pd.concat([export, export.assign(Data="DeUid000002")])))
+
+
+def test_dhis2_pivot(file):
+    wide = counts(start="2024-01-01")
+    table = tidy(wide)
+    periods = [f"2024W{day.isocalendar().week}" for day in table["date"]]
+    export = pd.DataFrame(
+        {
+            "periodid": periods,
+            "periodname": [f"W{day.isocalendar().week} 2024" for day in table["date"]],
+            "periodcode": periods,
+            "perioddescription": "",
+            "orgunitlevel1": "Country",
+            "orgunitlevel2": table["region"].map({"Cerro": "North"}).fillna("South"),
+            "organisationunitid": "Ou" + table["region"].str[0],
+            "organisationunitname": table["region"],
+            "organisationunitcode": "",
+            "IDSR Dengue cases": table["cases"],
+            "IDSR Dengue deaths": 0,
+        }
+    )
+    assert_reads_as(reading(file(export)), wide)
+
+
+def test_a_line_list_gives_only_counts(file):
+    result = reading(file(line_list(WIDE)))
+    assert_reads_as(result, WIDE)
+    assert not result.panel.climate
+    assert "Secret" not in said(result) + str(result.details) + str(result.options)
+
+
+def test_a_line_list_exported_in_midweek(file):
+    table = line_list(WIDE)
+    result = reading(file(table[table["fecha_inicio_sintomas"] <= "2023-05-16"]))
+    assert result.panel.last_week == 18 and "2023-05-14" in problems(result)
+
+
+def test_questions_about_a_line_list_show_no_patient(file):
+    table = line_list(counts(level=5))
+    two_dates = table.assign(
+        fecha_notificacion=table["fecha_inicio_sintomas"] + pd.to_timedelta(table["edad"] % 3, "D")
+    )
+    discarded = table.assign(clasificacion=np.where(table["edad"] % 2, "Confirmado", "Descartado"))
+    messages = {
+        "--date-column": refusal(file(two_dates)),
+        "clasificacion=Confirmado": refusal(file(discarded)),
+        "No row": refusal(file(table), where="paciente=x"),
+        "header": refusal(file(table.to_csv(index=False, header=False))),
+    }
+    for fix, message in messages.items():
+        assert fix in message and "Secret" not in message
+
+
+def test_mistyped_years_in_a_line_list(file):
+    table = line_list(WIDE)
+    strays = table[:2].assign(fecha_inicio_sintomas=pd.to_datetime(["1923-03-01", "2203-03-01"]))
+    result = reading(file(pd.concat([table, strays])))
+    assert_reads_as(result, WIDE)
+    assert "far from all the others, left out: 2" in problems(result)
+
+
+def test_a_tally_with_an_unknown_count_is_no_line_list(file):
+    table = pd.concat([LONG.assign(sexo=sex) for sex in "FM"]).rename(columns={"casos": "jumlah"})
+    assert "--cases-column" in refusal(file(table))
