@@ -78,8 +78,11 @@ def test_an_unquoted_separator_is_refused(file):
     assert "row 62 has more cells" in refusal(file(TEXT + "2023-05-21,Cerro,1,204\n"))
 
 
-def test_names_stay_as_written(file):
-    wide = counts(regions=("07", "7", "NA", "1.10", "1.1", "=1+1", "<script>alert(1)</script>", "Distrito Nacional"))
+@pytest.mark.parametrize(
+    "regions", [("07", "7", "1.10", "1.1"), ("NA", "=1+1", "<script>alert(1)</script>", "Distrito Nacional")]
+)
+def test_names_stay_as_written(file, regions):
+    wide = counts(regions=regions)
     result = reading(file(tidy(wide)))
     assert_reads_as(result, wide)
     assert not result.panel.unplaced

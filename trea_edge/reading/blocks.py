@@ -1,6 +1,7 @@
 """Periods × places: what each table becomes, and what tables are joined into."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -59,7 +60,7 @@ class Block:
     def cases(self) -> Floats:
         return self.values["cases"]
 
-    @property
+    @cached_property
     def counted(self) -> Bools:
         """[periods] whether some place has a count."""
         return np.asarray(~np.isnan(self.cases).all(axis=1))

@@ -114,8 +114,9 @@ def weekly_weather(placements: list[tuple[Block, Ints, Ints]], keys: Ints, regio
 
 
 def _overlay(matrix: Floats, rows: Ints, columns: Ints, values: Floats) -> None:
-    cells = np.ix_(rows, columns)
-    matrix[cells] = np.where(np.isnan(values), matrix[cells], values)
+    band = matrix[rows]
+    band[:, columns] = np.where(np.isnan(values), band[:, columns], values)
+    matrix[rows] = band
 
 
 def _from_days(placements: list[tuple[Block, Ints, Ints]], name: str, keys: Ints, regions: int) -> Floats:

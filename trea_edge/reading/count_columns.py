@@ -6,7 +6,7 @@ from trea_edge.errors import InputError
 from trea_edge.reading.numerals import is_number, whole_number
 from trea_edge.reading.options import ReadOptions
 from trea_edge.reading.place_columns import is_place
-from trea_edge.reading.tables import Column, NoCounts, Table, combined
+from trea_edge.reading.tables import Column, NoCounts, Table, cell_text, combinations, combined
 from trea_edge.reading.time_columns import TIME, TimeColumns
 from trea_edge.reading.vocabulary import WEATHER, other_words, says_only, words
 from trea_edge.remarks import listing
@@ -91,11 +91,11 @@ def _may_be_count(column: Column) -> bool:
 
 def _numbers_the_rows(column: Column, about_people: bool) -> bool:
     """A running number or an identifier, which a name such as "number" does not rule out."""
-    if says_only(column.name, "cases", "dengue") or len(column.texts) < max(0.98 * len(column.codes), 5):
+    if says_only(column.name, "cases", "dengue") or not column.is_row_number:
         return False
-    steps = np.diff(np.sort([whole_number(text) for text in column.texts[:1000]]))
+    steps = np.diff(np.sort([whole_number(cell_text(cell)) for cell in column.row_cells[:1000]]))
     one_length = len({len(text) for text in column.sample}) == 1
-    return bool(np.mean(steps == 1) > 0.9) or (about_people and one_length and len(column.texts) > 50)
+    return bool(np.mean(steps == 1) > 0.9) or (about_people and one_length and len(steps) > 50)
 
 
 def _plainest(table: Table, candidates: list[Column]) -> Column:
@@ -131,5 +131,5 @@ def _is_line_list(table: Table, time: TimeColumns, unexplained: list[Column], ab
             )
         )
     keys = [column.codes for column in table.columns if column in time.all or is_place(column)]
-    repeats = len(combined(*keys)[1]) < len(table.lines)
+    repeats = combinations(*keys) < len(table.lines)
     return about_people or (repeats and (split or len(set(np.bincount(combined(*keys)[0]))) > 2))

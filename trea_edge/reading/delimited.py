@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Collection
 from itertools import islice
@@ -18,6 +19,7 @@ from trea_edge.reading.vocabulary import PLACES, mentions
 
 # More code pages would have the library mistake one Latin alphabet for another.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+_NARROW = 200
 _SEPARATORS = "\t;|,"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _POINTED = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?")
@@ -28,20 +30,18 @@ _NOT_A_TABLE = "Save the table from a spreadsheet as CSV or .xlsx."
 def read_delimited(file: str, content: bytes, named: Collection[str]) -> Table:
     from charset_normalizer import from_bytes
 
-    text = str(from_bytes(content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best() or "")
+    decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
+    text = "" if decoded is None else str(decoded)
     lines = [line[0] for line in islice(_LINE.finditer(text), 2 * ROWS_SEARCHED)]
     start = "".join(lines).lstrip()[:2000]
-    if (
-        content.strip()
-        and not text
-        or start.startswith(("<", "{", "[{", "%PDF"))
-        or start.count("\0") > 0.1 * len(start)
-    ):
+    if decoded is None or start.startswith(("<", "{", "[{", "%PDF")) or start.count("\0") > 0.1 * len(start):
         raise InputError(f"{file} is neither delimited text nor a workbook. {_NOT_A_TABLE}")
     if not start:
         raise InputError(f"{file} is empty. Export it again.")
     try:
-        return _table(file, text, lines, named)
+        return _table(
+            file, content.removeprefix(BOM_UTF8) if decoded.encoding == "utf_8" else text.encode(), lines, named
+        )
     except (csv.Error, pd.errors.ParserError) as error:
         raise InputError(
             f"{file} cannot be split into cells ({str(error).strip()}). Look for a quotation mark that is never "
@@ -49,7 +49,7 @@ def read_delimited(file: str, content: bytes, named: Collection[str]) -> Table:
         ) from error
 
 
-def _table(file: str, text: str, lines: list[str], named: Collection[str]) -> Table:
+def _table(file: str, utf8: bytes, lines: list[str], named: Collection[str]) -> Table:
     separator = max(_SEPARATORS, key=lambda candidate: _regularity(lines, candidate))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     records = [(row, reader.line_num) for row in islice(reader, ROWS_SEARCHED)]
@@ -60,26 +60,25 @@ def _table(file: str, text: str, lines: list[str], named: Collection[str]) -> Ta
     header = find_header(rows, named)
     width = max(len(row) for row, _ in records[header.row : header.body])
     names = header.names[:width]
+    if len(utf8) > limits.SHEET_CELLS // width:
+        limits.refuse_many_cells(file, utf8.count(b"\n") or utf8.count(b"\r"), width)
 
     # One column more than the header has, to catch the cells of a row that is too long.
-    numbered = separator.join(map(str, range(width + 1)))
-    skipped = sum(map(len, lines[: records[header.body - 1][1]]))
-    body = f"{numbered}\n{text[skipped:]}".replace("\0", "").encode(errors="replace")
-    decimal = [
+    numbered = separator.join(map(str, range(width + 1))) + "\n"
+    skipped = len("".join(lines[: records[header.body - 1][1]]).encode())
+    body = (numbered.encode() + memoryview(utf8)[skipped:]).replace(b"\0", b"")
+    floats = [
         index
-        for index, name in enumerate(names)
-        if name not in named and _is_decimal(name, [row[index] for row in rows[header.body :]])
+        for index, name in enumerate(names if width <= _NARROW else ())
+        if name not in named and _is_safe_as_float(name, [row[index] for row in rows[header.body :]])
     ]
-    frame = _cells(body, separator, width + 1, decimal if width < 200 else [])
-    *cells, beyond = (series.to_numpy() for _, series in frame.items())
+    *cells, beyond = (series.to_numpy() for _, series in _cells(body, separator, width + 1, floats).items())
     columns = [Column(name, values) for name, values in zip(names, cells, strict=True)]
-    numbers = np.arange(len(frame)) + header.body + 1
-    table = Table(file, "", columns, numbers, rows[: header.row], header.recognised)
+    table = Table(file, "", columns, np.arange(len(beyond)) + header.body + 1, rows[: header.row], header.recognised)
 
-    too_long = Column("", beyond).where(bool)
     # Notes under the table may hold any number of separators, but no figures.
-    for row in np.flatnonzero(too_long)[:200]:
-        if any(re.fullmatch(r"[\d.,/ -]+", cell_text(values[row])) for values in (*cells, beyond)):
+    for row in np.flatnonzero(beyond.astype(bool))[:200]:
+        if cell_text(beyond[row]) and any(re.fullmatch(r"[\d.,/ -]+", cell_text(one[row])) for one in (*cells, beyond)):
             raise InputError(
                 f"{table.at(row)} has more cells than the header. Put quotation marks around any name or number "
                 f"that holds a {separator!r}, or give the last column a name."
@@ -95,9 +94,11 @@ def _regularity(lines: list[str], separator: str) -> int:
         return 0
 
 
-def _is_decimal(name: str, cells: list[str]) -> bool:
-    """Whether pandas may read the column as floats, which is several times faster than as text."""
+def _is_safe_as_float(name: str, cells: list[str]) -> bool:
+    """Floats are several times faster to read, but only text keeps 07 from 7, and 1.204 from 1204."""
     filled = [cell for cell in cells if cell]
+    if name.lower() in ("", "id") and len(set(filled)) == len(cells) > 50:
+        return all(map(str.isdecimal, filled)) and int(filled[-1]) - int(filled[0]) == len(filled) - 1
     return (
         any(map(_SURELY_DECIMAL.fullmatch, filled))
         and all(map(_POINTED.fullmatch, filled))
@@ -105,21 +106,21 @@ def _is_decimal(name: str, cells: list[str]) -> bool:
     )
 
 
-def _cells(body: bytes, separator: str, width: int, decimal: list[int]) -> pd.DataFrame:
+def _cells(body: bytes, separator: str, width: int, floats: list[int]) -> pd.DataFrame:
     try:
         return pd.read_csv(
             io.BytesIO(body),
             sep=separator,
             usecols=range(width),
             index_col=False,
-            dtype={str(index): float if index in decimal else object for index in range(width)} if decimal else object,
+            dtype={str(index): float if index in floats else object for index in range(width)} if floats else object,
             keep_default_na=False,
-            na_values={str(index): [""] for index in decimal} or None,
-            na_filter=bool(decimal),
+            na_values={str(index): [""] for index in floats} or None,
+            na_filter=bool(floats),
             skipinitialspace=True,
             skip_blank_lines=False,
         )
     except ValueError:
-        if not decimal:
+        if not floats:
             raise
         return _cells(body, separator, width, [])

@@ -109,7 +109,9 @@ def _names_subject(table: Table, column: Column) -> bool:
     if not column.sample or column.name in table.stacked or column.mostly(parse_day) or is_place(column):
         return False
     named = says_only(column.name, "subject", "label", "code") and column.mentions("subject")
-    if not named and (column.mostly(is_number) or column.mentions("person") or len(column.texts) > 300):
+    if not named and (
+        column.mostly(is_number) or column.mentions("person") or column.is_row_number or len(column.texts) > 300
+    ):
         return False
     diseases = any(len(words(value)) <= 4 and mentions(value, *_DISEASES) for value in column.values)
     return (named or diseases) and column.where(bool).mean() > (0.2 if named and diseases else 0.6)

@@ -79,7 +79,7 @@ def in_weeks(block: Block, weekday: int, options: ReadOptions, notes: Notes) -> 
     days = by_week(block.cases, np.nan)
     given = ~np.isnan(days)
     known = given | by_week(zero, False)
-    sums, said = np.nansum(days, axis=1), given.any(axis=1)
+    sums, said = days.sum(axis=1, where=given), given.any(axis=1)
     counted = np.flatnonzero(said.any(axis=1))
     keys = block.keys[0] - lead + 7 * np.arange(len(sums))
     # Some offices never report on a Sunday.

@@ -4,6 +4,7 @@ from trea_edge.errors import InputError
 
 FILE_BYTES = 2_000_000_000
 COLUMNS = 100_000
+SHEET_CELLS = 200_000_000
 REGIONS = 100_000
 YEARS = 110
 CELLS = 60_000_000
@@ -16,6 +17,14 @@ def refuse_large_file(name: str, size: int) -> None:
         raise InputError(
             f"{name} holds {size / 1e9:.1f} GB, and the limit is {FILE_BYTES / 1e9:.0f} GB. "
             "Export fewer columns, or a file per year."
+        )
+
+
+def refuse_many_cells(name: str, rows: int, columns: int) -> None:
+    if rows * columns > SHEET_CELLS:
+        raise InputError(
+            f"{name} reaches to row {rows:,} and column {columns:,}, and the limit is {SHEET_CELLS:,} cells. "
+            "Delete any stray cells, export fewer columns, or export a file per year."
         )
 
 

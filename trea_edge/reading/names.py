@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 # Between two digits a gap keeps 1-11 apart from 11-1.
@@ -16,6 +17,7 @@ def folded(text: str) -> str:
     return text.lower() if text.isascii() else unicodedata.normalize("NFKD", text).translate(_ACCENTS).casefold()
 
 
+@lru_cache(maxsize=1 << 17)
 def name_key(name: str) -> str:
     """The same for spellings that differ only in case, accents, spaces, hyphens or a closing period."""
     return _GAPS.sub("", folded(name)) or name

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from trea_edge.arrays import Floats
+from trea_edge.arrays import Bools, Floats
 from trea_edge.errors import InputError
 from trea_edge.reading.tables import Column
 from trea_edge.reading.vocabulary import is_missing
@@ -24,7 +24,8 @@ def _parsed(text: str) -> tuple[float, str] | None:
     """The value, and the decimal mark that the text gives away. `1.204` is taken for a fraction here."""
     if len(text) > 40:
         return None
-    text = _SPACED_THOUSANDS.sub("", unicodedata.normalize("NFKC", text).replace("−", "-"))
+    if not _PLAIN.fullmatch(text) or not text.isascii():
+        text = _SPACED_THOUSANDS.sub("", unicodedata.normalize("NFKC", text).replace("−", "-"))
     if plain := _PLAIN.fullmatch(text):
         mark = _EITHER if _THOUSANDS_OR_DECIMALS.fullmatch(text) else plain[1] or plain[2] or ""
         return float(text.replace(",", ".")), mark
@@ -47,14 +48,18 @@ def whole_number(text: str) -> int:
 def read_numbers(column: Column, at: Callable[[int], str], *, whole: bool, unit: str = "") -> Floats:
     """[rows] with NaN for missing. In a column of `whole` numbers 1.204 is 1204. `unit` is a pattern to pass over."""
 
-    def refuse(rows: Floats, fault: str) -> InputError:
-        row = int(np.argmax(rows))
+    # The checks run on the distinct values, and the rows pick theirs at the end.
+    picks = slice(None) if column.holds_floats else column.codes
+
+    def refuse(wrong: Bools, fault: str) -> InputError:
+        row = int(np.argmax(wrong[picks]))
         return InputError(f'{at(row)}: "{column.text(row)[:40]}" in column {column.name} {fault}')
 
     if column.holds_floats:
         numbers = column.row_cells.copy()
     else:
-        texts = [re.sub(rf"(?<=\d)\s*(?:{unit})$", "", text) for text in column.texts] if unit else column.texts
+        suffix = re.compile(rf"(?<=\d)\s*(?:{unit})$")
+        texts = [text if text[-1:].isdecimal() else suffix.sub("", text) for text in column.texts]
         parsed = [_parsed(text) or (np.nan if is_missing(text) else np.inf, "") for text in texts]
         values = np.array([value for value, _ in parsed], dtype=float)
         marks = {mark for _, mark in parsed}
@@ -68,8 +73,10 @@ def read_numbers(column: Column, at: Callable[[int], str], *, whole: bool, unit:
             if whole or other in marks:
                 values[index] = round(values[index] * 1000)
             elif mark == "," and len(unsure) < np.count_nonzero(np.nan_to_num(values)):
-                raise refuse(column.codes == index, "may have a decimal comma or a thousands mark. Write it without.")
-        numbers = values[column.codes]
+                raise refuse(
+                    np.arange(len(values)) == index, "may have a decimal comma or a thousands mark. Write it without."
+                )
+        numbers = values
     if np.isinf(numbers).any():
         raise refuse(np.isinf(numbers), "is not a number. Correct it, or empty the cell if the value is not known.")
     if whole:
@@ -80,5 +87,5 @@ def read_numbers(column: Column, at: Callable[[int], str], *, whole: bool, unit:
                 "is not a whole number. Correct it if a thousands mark was taken for a decimal point. "
                 "If the column holds rates or estimates, use one that holds counts.",
             )
-        return rounded + 0.0  # no negative zero
-    return numbers
+        numbers = rounded + 0.0  # no negative zero
+    return numbers[picks]

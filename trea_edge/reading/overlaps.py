@@ -38,6 +38,8 @@ def joined(blocks: list[Block], notes: Notes) -> Block:
         distinct, rows_of, keys = consecutive_weeks(blocks)
     regions = {name: index for index, name in enumerate(dict.fromkeys(name for one in blocks for name in one.regions))}
     limits.refuse_large_table(newest.name, len(keys), len(regions))
+    if len(blocks) == 1 and len(keys) == len(newest.keys):
+        return newest
     cases = np.full((len(keys), len(regions)), np.nan)
     unsaid, source = np.zeros(cases.shape, dtype=bool), np.full(cases.shape, -1, dtype=np.int32)
 

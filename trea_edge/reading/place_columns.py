@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from trea_edge.errors import InputError
 from trea_edge.reading.notes import Notes
 from trea_edge.reading.numerals import is_number, whole_number
-from trea_edge.reading.tables import Column, Table, combined
+from trea_edge.reading.tables import Column, Table, combinations
 from trea_edge.reading.vocabulary import PLACES, WEATHER, is_total, mentioned, mentions, says_only
 from trea_edge.remarks import Remark, listing
 
@@ -37,7 +37,7 @@ def find_places(
 ) -> PlaceColumns:
     """`region` is the column if that is known already."""
     free = [column for column in table.columns if column not in (*time, *figures) and column.name not in table.stacked]
-    places = [column for column in free if is_place(column) and column.values != ["0"]]
+    places = [column for column in free if is_place(column) and (set(column.sample) != {"0"} or len(column.values) > 1)]
     region = region or _choose(table, places, notes) or _sole_text_column(table, free, time)
     if region is None or region.mostly(is_number):
         return PlaceColumns(region)
@@ -96,9 +96,9 @@ def _sole_text_column(table: Table, free: list[Column], time: list[Column]) -> C
     if len(texts) != 1 or any(mentions(text, *_NOT_A_NAME) for text in texts[0].values[:200] if len(text) > 2):
         return None
     rows, times = len(table.lines), [column.codes for column in time]
-    if len(combined(*times)[1]) == rows:
+    if combinations(*times) == rows:
         return None
-    return texts[0] if len(combined(*times, texts[0].groups)[1]) == rows or table.stacked else None
+    return texts[0] if combinations(*times, texts[0].groups) == rows or table.stacked else None
 
 
 def _is_code(column: Column) -> bool:
@@ -110,7 +110,12 @@ def _is_code_of(code: Column, name: Column) -> bool:
         return False
     if _same_level(code, name):
         return mentioned(code.name, "residence") == mentioned(name.name, "residence")
-    return says_only(code.name, "code") and _count(name) <= _count(code) <= 1.3 * _count(name) and _lies_in(code, name)
+    return (
+        says_only(code.name, "code")
+        and not code.is_row_number
+        and _count(name) <= _count(code) <= 1.3 * _count(name)
+        and _lies_in(code, name)
+    )
 
 
 def _same_level(one: Column, other: Column) -> bool:
@@ -124,7 +129,7 @@ def _count(column: Column) -> int:
 
 
 def _pairs(one: Column, other: Column) -> int:
-    return len(combined(one.groups, other.groups)[1])
+    return combinations(one.groups, other.groups)
 
 
 def _equal(one: Column, other: Column) -> bool:

@@ -46,7 +46,8 @@ def read_places(
         )
     names = _spellings(region, period, notes)
     qualifiers = [_qualifiers(region.groups, column) for column in (columns.parent, columns.code)]
-    place, first = combined(region.groups, *(codes for codes, _ in qualifiers))
+    given = [codes for codes, texts in qualifiers if len(texts) > 1]
+    place, first = combined(region.groups, *given)
     return place, [
         Place(names[region.groups[row]] or UNNAMED, *(texts[codes[row]] for codes, texts in qualifiers))
         for row in first

@@ -10,7 +10,7 @@ from trea_edge.reading.notes import Notes
 from trea_edge.reading.numerals import is_number
 from trea_edge.reading.options import ReadOptions
 from trea_edge.reading.place_columns import is_place
-from trea_edge.reading.tables import Column, Table, combined
+from trea_edge.reading.tables import Column, Table, combinations, combined
 from trea_edge.reading.time_columns import TIME
 from trea_edge.reading.vocabulary import WEATHER, is_total
 from trea_edge.remarks import Problem, Remark, listing
@@ -20,10 +20,9 @@ _NO_CATEGORY = (*TIME, *WEATHER, "cases", "dengue", "kind_of_case", "not_cases",
 
 
 def rows_to_add(
-    table: Table, layout: Layout, period: Ints, place: Ints, counts: Floats, options: ReadOptions, notes: Notes
+    table: Table, layout: Layout, cell: Ints, regions: int, counts: Floats, options: ReadOptions, notes: Notes
 ) -> Bools:
-    """[rows] those whose sum is the count of each period and place."""
-    cell = period * (place.max() + 1) + place
+    """[rows] those whose sum is the count of each `cell`, which is period × `regions` + place."""
     others = [column for column in table.columns if column not in layout.columns and column.sample]
     settled = settled_columns(table, options)
     others = [column for column in others if column not in (layout.place.parent, layout.place.code)]
@@ -35,20 +34,23 @@ def rows_to_add(
 
     size = int(cell.max()) + 1
     kept = np.ones(len(cell), dtype=bool)
-    if np.bincount(cell).max() == 1:
+    if combinations(cell) == len(cell):
         return kept
     parts = [column for column in others if column in settled or column.mentions("part") or is_place(column)]
     parts = [column for column in parts if _divides(column, cell)]
     for column in parts:
-        total = column.where(is_total) & kept & ~np.isnan(counts)
-        kept &= total | (np.bincount(cell[total], minlength=size) == 0)[cell]
+        if (total := column.where(is_total) & kept & ~np.isnan(counts)).any():
+            kept &= total | (np.bincount(cell[total], minlength=size) == 0)[cell]
     if parts:
         notes.add(Remark("Rows were added up over {columns}.", columns=listing([column.name for column in parts])))
 
+    if combinations(cell, *(column.groups for column in parts)) == len(cell):
+        return kept
     rows = np.flatnonzero(kept)
     twin, first = combined(cell[rows], *(column.groups[rows] for column in parts))
     if len(first) == len(rows):
         return kept
+    period, place = np.divmod(cell, regions)
     unknown = [column for column in others if column not in parts and _is_category(column, rows)]
     for column in unknown:
         if options.repeated is None and _divides(column.take(rows), twin):
@@ -57,7 +59,7 @@ def rows_to_add(
     copy, originals = combined(twin, np.unique(np.nan_to_num(counts[rows], nan=-1e18), return_inverse=True)[1])
     is_copy = originals[copy] != np.arange(len(rows))
     conflicting = np.bincount(twin[originals[~np.isnan(counts[rows][originals])]], minlength=len(first))[twin] > 1
-    periods, groups = len(np.unique(period)), len(combined(place[rows], *(one.groups[rows] for one in parts))[1])
+    periods, groups = len(np.unique(period)), combinations(place[rows], *(one.groups[rows] for one in parts))
     hides_a_split = (
         bool(parts) and conflicting.any() and len(first) < 0.8 * periods * groups and not (counts == 0).any()
     )
@@ -94,7 +96,7 @@ def rows_to_add(
 
 
 def _divides(column: Column, cell: Ints) -> bool:
-    return len(combined(cell, column.groups)[1]) > len(combined(cell)[1])
+    return combinations(cell, column.groups) > combinations(cell)
 
 
 def _is_category(column: Column, rows: Ints) -> bool:

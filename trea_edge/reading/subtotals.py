@@ -22,7 +22,7 @@ _SOLVABLE_REGIONS = 150
 def without_totals(block: Block, options: ReadOptions, notes: Notes) -> Block:
     """In a tidy table only a name makes a total, so that later figures never change how earlier weeks are read."""
     regions = block.regions
-    spared = set(match_names(options.keep_region, regions).values())
+    spared = set(match_names(options.keep_region, regions).values()) if options.keep_region else set()
     named = [index for index, name in enumerate(regions) if is_total(name) and name not in spared]
     if len(named) == len(regions):
         if len(named) > 1:
@@ -31,11 +31,12 @@ def without_totals(block: Block, options: ReadOptions, notes: Notes) -> Block:
             )
         return block
     pool = np.setdiff1d(np.arange(len(regions)), named)
-    series = np.nan_to_num(block.cases[:, pool].T)
-    sums = _grand_total(series) if block.tidy else _subtotals(series)
+    series = np.fmax(block.cases[: 0 if block.line_list else None], 0).T  # a patient is no total
+    sizes = series.sum(axis=1)
+    sums = (_grand_total if block.tidy else _subtotals)(series[pool] if named else series)
     found = [int(pool[index]) for index in sums if regions[pool[index]] not in spared]
     # Totals cover the country. One district that equals a few others is odd, but may be real.
-    sizes = np.nansum(block.cases, axis=0)
+
     if found and (block.tidy or sizes[found].sum() < _COVERED * sizes[np.setdiff1d(pool, found)].sum()):
         for index in sorted(found, key=regions.__getitem__):
             notes.add(

@@ -20,6 +20,7 @@ from trea_edge.remarks import listing
 from trea_edge.spreadsheet_text import restore
 
 _SAMPLE = 40
+_ROWS_SAMPLED = 20_000
 _NOTE_LENGTH = 45
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00\u200b\u200e\u200f\ufeff]")
 _BREAKS = re.compile(r"\s*[\x01-\x1f\x7f\xa0\ud800-\udfff]\s*")
@@ -76,6 +77,12 @@ class Column:
     def holds_floats(self) -> bool:
         return self.cells.dtype == np.float64
 
+    @cached_property
+    def is_row_number(self) -> bool:
+        """Whether it looks like a number or an identifier that no two rows share."""
+        cells = self.cells[:_ROWS_SAMPLED] if self.picks is None else self.picks[:_ROWS_SAMPLED]
+        return len(cells) >= 5 and len(pd.unique(cells)) >= 0.98 * len(cells)
+
     @property
     def row_cells(self) -> NDArray[Any]:
         cells = np.asarray(self.cells) if self.holds_floats else np.asarray(self.cells.astype(object))
@@ -91,8 +98,10 @@ class Column:
         if (codes < 0).any():
             codes, cells = np.where(codes < 0, len(cells), codes), np.append(cells, "")
         if self.picks is not None:
-            codes, used = pd.factorize(codes[self.picks])
-            cells = cells[used]
+            used = np.zeros(len(codes), dtype=bool)
+            used[self.picks] = True
+            codes[used], kept = pd.factorize(codes[used])
+            codes, cells = codes[self.picks], cells[kept]
         return codes, cells
 
     @property
@@ -195,10 +204,27 @@ class Table:
 
 
 def combined(*codes: Ints) -> tuple[Ints, Ints]:
-    """A code for each row's combination of `codes`, and the first row that has each."""
-    joint = np.zeros(len(codes[0]), dtype=np.int64)
-    for part in codes:
-        joint = pd.factorize(joint * (int(part.max(initial=0)) + 1) + part)[0]
+    """A code for each row's combination of `codes`, in the order of their first rows, and those rows."""
+    joint = pd.factorize(_packed(codes))[0]
     first = np.empty(joint.max(initial=-1) + 1, dtype=np.int64)
     first[joint[::-1]] = np.arange(len(joint))[::-1]
     return joint, first
+
+
+def combinations(*codes: Ints) -> int:
+    """How many different ones the rows have."""
+    packed = _packed(codes)
+    if packed.max(initial=0) > 50 * len(packed):
+        return len(pd.unique(packed))
+    seen = np.zeros(packed.max(initial=0) + 1, dtype=bool)
+    seen[packed] = True
+    return int(np.count_nonzero(seen))
+
+
+def _packed(codes: Sequence[Ints]) -> Ints:
+    packed = codes[0]
+    for part in codes[1:]:
+        if packed.max(initial=0) > 1 << 31:
+            packed = pd.factorize(packed)[0]
+        packed = packed.astype(np.int64, copy=False) * (int(part.max(initial=0)) + 1) + part
+    return packed

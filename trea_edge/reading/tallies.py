@@ -223,9 +223,7 @@ def _cases(
         dashed |= dashes
         blank &= empties
     counts = numbers[0] if len(numbers) == 1 else np.sum(numbers, axis=0)
-    kept = (
-        rows_to_add(table, layout, *np.divmod(cell, shape[1]), np.where(blank, np.nan, counts), options, notes) & ~blank
-    )
+    kept = rows_to_add(table, layout, cell, shape[1], np.where(blank, np.nan, counts), options, notes) & ~blank
     if not kept.all():
         cell, counts, dashed = cell[kept], counts[kept], dashed[kept]
 

@@ -107,6 +107,8 @@ def _without_strays(block: Block, notes: Notes) -> Block:
     if not block.line_list:
         return block
     stretch = np.cumsum(np.diff(block.keys, prepend=block.keys[0]) > _STRAY_DAYS)
+    if not stretch.any():
+        return block
     cases = np.bincount(stretch, np.nansum(block.cases, axis=1))
     large = np.flatnonzero(cases >= min(0.02 * cases.sum(), cases.max()))
     future = block.keys > max(today(), block.keys[stretch == large[-1]][-1])
@@ -119,7 +121,7 @@ def _without_strays(block: Block, notes: Notes) -> Block:
                 count=int(np.nansum(block.cases[stray])),
             )
         )
-    return block.periods(~stray)
+    return block.periods(~stray) if stray.any() else block
 
 
 def refuse_long_span(blocks: list[Block]) -> None:
