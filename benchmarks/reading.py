@@ -1,4 +1,4 @@
-"""Times the reader against pandas.read_csv on made-up files of about a million rows.
+"""Times the reader against pandas on made-up files of about a million rows.
 
 Run: python benchmarks/reading.py
 """
@@ -55,14 +55,26 @@ def fastest(work: Callable[[], object]) -> float:
     return min(times)
 
 
+def with_pandas(path: Path, dialect: dict[str, str]) -> pd.DataFrame:
+    """Weeks × regions by the shortest way, for someone who knows the layout and checks nothing."""
+    table = pd.read_csv(path, **dialect)
+    if "onset_date" in table:
+        weeks = pd.to_datetime(table["onset_date"]).dt.to_period("W-SAT")
+        return table.groupby([weeks, "district"]).size().unstack()
+    if "semana" in table:
+        return table.groupby(["año", "semana", "municipio"])["casos"].sum().unstack()
+    return table.assign(date=pd.to_datetime(table["date"])).pivot(index="date", columns="region")
+
+
 def main() -> None:
-    print("| 1,000,000 rows | pandas (s) | trea-edge (s) | ratio |\n|---|---|---|---|")
+    print(f"| pandas {pd.__version__} | trea-edge (s) | × `read_csv` | × `read_csv` and pivot |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "cases.csv")
         for name, table, dialect in tables():
             table.to_csv(path, index=False, **dialect)
-            theirs, ours = fastest(partial(pd.read_csv, path, **dialect)), fastest(partial(read, path))
-            print(f"| {name} | {theirs:.2f} | {ours:.2f} | {ours / theirs:.1f} |", flush=True)
+            ours = fastest(partial(read, path))
+            bare, pivoted = fastest(partial(pd.read_csv, path, **dialect)), fastest(partial(with_pandas, path, dialect))
+            print(f"| {name} | {ours:.2f} | {ours / bare:.1f} | {ours / pivoted:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -96,6 +96,7 @@ def test_a_dry_month_is_not_in_metres(file):
     ("climate", "cause"),
     [
         (by_region(["X", "Y"], temp_c=TEMPERATURE), "No place in the climate data (X, Y)"),
+        (by_region(WIDE, temp_c=25).drop(columns="department"), "several rows for each date"),
         (by_region(WIDE, humidity=80), "no column of temperature or rain"),
         (by_region(WIDE, temperature=TEMPERATURE * 1.8 + 32), "Fahrenheit"),
         (by_region(WIDE, temp_a=20, temp_b=30), "--temp-column"),

@@ -157,3 +157,19 @@ def test_running_totals_with_gaps():
 def test_a_steady_climb_is_not_cumulative():
     wide = WIDE * 0 + np.arange(20)[:, None] ** 2
     assert_reads_as(reading(tidy(wide)), wide)
+
+
+@pytest.mark.parametrize(
+    ("column", "labels"),
+    [("sexo", ("F", "M", "T")), ("distrito", ("{} Alto", "{} Bajo", "")), ("distrito", ("{} Alto", "{} Bajo", "{}"))],
+)
+def test_totals_among_the_parts_that_do_not_say_so(column, labels):
+    provinces, parts = export(WIDE)["provincia"], (WIDE, counts(seed=1), WIDE + counts(seed=1))
+    tables = [
+        export(part).assign(**{column: provinces.map(label.format)}) for part, label in zip(parts, labels, strict=True)
+    ]
+    assert_reads_as(reading(pd.concat(tables)), parts[2])
+
+
+def test_a_national_row_with_no_name():
+    assert_reads_as(reading(tidy(WIDE.assign(**{"": WIDE.sum(axis=1)}))), WIDE)

@@ -200,3 +200,22 @@ def test_mistyped_years_in_a_line_list(file):
 def test_a_tally_with_an_unknown_count_is_no_line_list(file):
     table = pd.concat([LONG.assign(sexo=sex) for sex in "FM"]).rename(columns={"casos": "jumlah"})
     assert "--cases-column" in refusal(file(table))
+
+
+@pytest.mark.parametrize("names", [("<5", "5-14", "15+"), ("admissions", "ICU", "other"), ("ill", "well", "deaths")])
+def test_other_figures_are_not_regions(names):
+    assert "--cases-column" in refusal(counts(regions=names))
+
+
+@pytest.mark.parametrize("label", ["W{} 2023 Dengue cases", "Dengue cases 2023SunW{}", "casos_se{}"])
+def test_headers_that_name_the_count_beside_the_week(file, label):
+    assert_reads_as(reading(file(across(WIDE, label), "2023.csv"), week_start="sunday"), WIDE)
+
+
+def test_a_tabulation_for_each_year_leaves_out_regions_with_no_case(file):
+    wide = counts(60, level=1.5)
+    wide.iloc[52:, 0] = 0
+    tables = {2023: across(wide[:52]), 2024: across(wide.iloc[52:, 1:])}
+    assert_reads_as(
+        reading([file(table.astype(str).replace("0", "-"), f"{year}.csv") for year, table in tables.items()]), wide
+    )

@@ -41,6 +41,7 @@ class Block:
     numbered: bool = False
     weekday: int = -1
     cut_short: int | None = None
+    omits_zeros: bool = False
     daily: bool = False
     tidy: bool = False
     line_list: bool = False

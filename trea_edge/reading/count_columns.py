@@ -52,16 +52,22 @@ def find_counts(table: Table, time: TimeColumns, options: ReadOptions) -> tuple[
         column.mentions("other_disease") for column in figures
     ):
         candidates = [column for column in candidates if column.mentions("dengue", "kind_of_case")]
-    if about_people and not any(column.mentions("cases", "amount", "total") for column in candidates):
-        candidates = []  # "confirmed" or "dengue" is then a patient's yes or no
+    unexplained = [
+        column
+        for column in figures
+        if not column.mentions(*_DESCRIBES_ROW)
+        and not (about_people and column.mentions("temperature"))
+        and not _numbers_the_rows(column, True)
+    ]
+    if about_people:  # "confirmed" or "type of case" is then a patient's code
+        many = len(unexplained) >= _MANY_CODED_COLUMNS
+        counting = [column for column in candidates if column.mentions("cases", "amount", "total")]
+        if not any(not many or says_only(column.name, *_PLAIN, "kind_of_case") for column in counting):
+            candidates = []
     if candidates:
         chosen = _plainest(table, candidates)
         return [chosen], [column for column in candidates if column is not chosen]
 
-    unexplained = [
-        column for column in figures if not column.mentions(*_DESCRIBES_ROW) and not _numbers_the_rows(column, True)
-    ]
-    unexplained = [column for column in unexplained if not (about_people and column.mentions("temperature"))]
     split = about_people or any(column.mentions("part") for column in free)
     if options.shape is None and not table.stacked and _is_line_list(table, time, unexplained, about_people, split):
         return [], []
@@ -78,7 +84,7 @@ def find_counts(table: Table, time: TimeColumns, options: ReadOptions) -> tuple[
 
 def series_words(columns: list[Column]) -> list[str]:
     """What the columns' names say beyond "dengue cases", such as confirmed or chikungunya."""
-    return sorted({word for column in columns for word in other_words(column.name, *_PLAIN, "cumulative")})
+    return sorted({word for column in columns for word in other_words(column.name, *_PLAIN, "cumulative", "week")})
 
 
 def _may_be_count(column: Column) -> bool:
@@ -119,17 +125,13 @@ def _plainest(table: Table, candidates: list[Column]) -> Column:
 def _is_line_list(table: Table, time: TimeColumns, unexplained: list[Column], about_people: bool, split: bool) -> bool:
     """A single column of figures that we cannot place may be the count, so it leaves doubt. Many are codes."""
     if unexplained:
-        return (
-            about_people
-            and len(unexplained) >= _MANY_CODED_COLUMNS
-            and all(
-                not column.mentions("cases")
-                and len(set(column.sample)) <= 12
-                or column.mentions("not_cases")
-                or len({len(text) for text in column.sample}) == 1
-                for column in unexplained
-            )
-        )
+        return about_people and len(unexplained) >= _MANY_CODED_COLUMNS and not any(map(_tails_off, unexplained))
     keys = [column.codes for column in table.columns if column in time.all or is_place(column)]
     repeats = combinations(*keys) < len(table.lines)
     return about_people or (repeats and (split or len(set(np.bincount(combined(*keys)[0]))) > 2))
+
+
+def _tails_off(column: Column) -> bool:
+    """Counts are mostly small, and now and then large. Codes are few, or spread evenly."""
+    values = np.array([whole_number(text) for text in column.sample])
+    return len(set(column.sample)) > 8 and bool(4 * np.median(values) < min(values.max(), 80))

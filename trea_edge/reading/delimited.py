@@ -20,6 +20,7 @@ from trea_edge.reading.vocabulary import PLACES, mentions
 # More code pages would have the library mistake one Latin alphabet for another.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _NARROW = 200
+
 _SEPARATORS = "\t;|,"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _POINTED = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?")

@@ -94,8 +94,9 @@ class Exports:
         year = (answer if alone and sole_source else None) or (saved if alone else None) or titled or saved or answer
         if year is None:
             raise InputError(
-                f"{table.name} gives weeks but not their year. Pass --year, as in --year 2024, which holds for this "
-                "file only, or put the year in the name of the file or the sheet."
+                f"{table.name} gives weeks but not which year they are of. Pass --year, as in --year 2024, which holds "
+                "for this file only, or put the year in the name of the file or the sheet. If the file adds up several "
+                "years, export each apart."
             )
         if export.file and (year != titled or year == answer):
             self.file_years[export.file.sha256] = year

@@ -82,7 +82,7 @@ def keep_dengue(table: Table, options: ReadOptions, notes: Notes) -> tuple[Table
 def which_rows(table: Table, column: Column, likely: Sequence[str] = (), *, or_region: bool = False) -> InputError:
     values = [value for value in likely or column.values if not is_total(value)] or column.values
     among = f" Those that name dengue are: {listing(likely, 20)}." if likely else _values(column)
-    example = values[0] if likely or _may_show(column) else "VALUE"
+    example = min(values, key=lambda value: len(_subject_words(value))) if likely or _may_show(column) else "VALUE"
     region = f' If they are the regions, pass --region-column "{column.name}".' if or_region else ""
     diseases = any(mentions(value, "other_disease", "not_cases") for value in column.values)
     add_all = "" if diseases else f', or add them all with --sum-over "{column.name}"'

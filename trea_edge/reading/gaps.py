@@ -88,7 +88,7 @@ def in_weeks(block: Block, weekday: int, options: ReadOptions, notes: Notes) -> 
     allowed = np.ones_like(lacking)
     for week, inward in ((counted[:1], 1), (counted[-1:], -1)):
         allowed[week] = 0
-        if len(week) and (block.line_list or block.unsaid.any()):
+        if len(week) and block.omits_zeros:
             # Days with no row at either end pass for days with no case where few would be expected.
             nearby = sums[week[0] :: inward][:4].sum(axis=1).mean()
             if nearby * lacking[week].min() / 7 < _CASES_UNNOTICED:
@@ -103,7 +103,7 @@ def in_weeks(block: Block, weekday: int, options: ReadOptions, notes: Notes) -> 
     if (short := said & whole & (lacking > 0)).any():
         notes.add(Problem("Weeks that were kept, though they may lack a few cases: {dates}.", dates=starts(short)))
     notes.add(Remark("Days were added up into weeks."), detail=True)
-    unsaid = ~said & by_week(block.unsaid, True).all(axis=1) & block.unsaid.any()
+    unsaid = ~said & by_week(block.unsaid, True).all(axis=1) & block.omits_zeros
     cases = np.where(said & whole, sums, np.nan)
     return replace(block, keys=keys, values={"cases": cases}, unsaid=unsaid, daily=False, cut_short=None)
 

@@ -7,13 +7,11 @@ from itertools import pairwise
 
 from trea_edge.reading.names import name_key
 from trea_edge.reading.numerals import is_number, whole_number
-from trea_edge.reading.periods import YEAR, parse_day, parse_week, parse_year
+from trea_edge.reading.periods import parse_day, parse_week, parse_year
 from trea_edge.reading.vocabulary import PLACES, WEATHER, mentions
 
 ROWS_SEARCHED = 80
-_PERIOD = rf"{YEAR}(?:[-._]?\d\d){{2}}|{YEAR}-?(?:[A-Z][a-z]{{2}})?W\d\d?"
-_PERIOD_AND_SUBJECT = re.compile(rf"(?P<period>{_PERIOD})[_ ]+(?P<subject>.+)")
-_SUBJECT_AND_PERIOD = re.compile(rf"(?P<subject>\D.*?)[_ ]*(?P<period>{_PERIOD}|(?<=[_ ])(?i:se|w|sem)_?\d\d?)")
+_WORD_GAP = re.compile(r"[ _]+|(?<=^X)(?=\d)")  # R puts an X before a name that starts with a digit
 
 
 @dataclass(frozen=True)
@@ -32,8 +30,12 @@ def period_label(name: str) -> tuple[str, str] | None:
         return None
     if parse_week(name) or parse_day(name, numeric=True):
         return name, ""
-    found = _PERIOD_AND_SUBJECT.fullmatch(name) or _SUBJECT_AND_PERIOD.fullmatch(name)
-    return (found["period"], found["subject"]) if found else None
+    halves = [(name[: gap.start()], name[gap.end() :]) for gap in _WORD_GAP.finditer(name)]
+    for period, subject in sorted([*halves, *(pair[::-1] for pair in halves)], key=lambda pair: -len(pair[0])):
+        week = parse_week(period)
+        if (week and week.worded) or parse_day(period, numeric=len(period) == 8):
+            return period, "" if subject == "X" else subject
+    return None
 
 
 def period_labels(names: Sequence[str]) -> dict[int, tuple[str, str]]:

@@ -19,7 +19,7 @@ def refuse_stray_last_week(block: Block) -> None:
     if len(counted) < 2 or counted[-1] - counted[-2] <= _LONG_GAP:
         return
     before, last = (~np.isnan(block.cases[counted[-2:]])).sum(axis=1)
-    if block.keys[counted[-1]] > today() or (last == 1 and before > 2 and not block.tidy):
+    if block.keys[counted[-1]] > today() or (last == 1 and before > 2):
         raise InputError(
             f"{block.name} has a count for {block.dates[counted[-1]]}, long after all the others, which end on "
             f"{block.dates[counted[-2]]}. Correct that date."

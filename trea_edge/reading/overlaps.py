@@ -46,7 +46,7 @@ def joined(blocks: list[Block], notes: Notes) -> Block:
     for number, block in enumerate(blocks):
         rows = rows_of[np.searchsorted(distinct, block.keys[block.counted])]
         values, silent = block.cases[block.counted], block.unsaid[block.counted]
-        if len(rows) and (block.line_list or (block.daily and block.unsaid.any())):
+        if len(rows) and (block.line_list or (block.daily and block.omits_zeros)):
             span = np.arange(rows[0], rows[-1] + 1)
             values, silent = _spread(values, rows - rows[0], np.nan), _spread(silent, rows - rows[0], True)
             rows = span
@@ -58,7 +58,7 @@ def joined(blocks: list[Block], notes: Notes) -> Block:
                     _compare(
                         blocks[earlier], block, keys[rows], np.where(source[cells] == earlier, old, np.nan), new, notes
                     )
-        if silent.any():  # such an export also leaves out a region that had no case at all
+        if block.omits_zeros:  # such an export also leaves out a region that had no case at all
             unsaid[rows] |= source[rows] < 0
         cases[cells], unsaid[cells], source[cells] = values, silent, number
     return replace(
@@ -68,6 +68,7 @@ def joined(blocks: list[Block], notes: Notes) -> Block:
         values={"cases": cases},
         unsaid=unsaid,
         tidy=all(block.tidy for block in blocks),
+        omits_zeros=any(block.omits_zeros for block in blocks),
     )
 
 

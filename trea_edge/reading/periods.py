@@ -100,7 +100,7 @@ def parse_week(text: str) -> Week | None:
     else:
         spaced = re.sub(r"(\d+)", r" \1 ", text[:80])
         numbers = sorted((word for word in words(spaced) if word.isdecimal()), key=len)
-        letters = [word for word in other_words(spaced, "week", "year") if word not in (*numbers, "s", "n", "o")]
+        letters = [word for word in other_words(spaced, "week", "year") if word not in (*numbers, "s", "n")]
         worded = mentions(spaced, "week") or "s" in words(spaced)
         if letters or [len(part) > 2 for part in numbers] not in ([False, True], [False] if worded else None):
             return None

@@ -1,5 +1,6 @@
 """Makes a wide table long, so that everything after it knows one shape."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 from itertools import pairwise
@@ -12,14 +13,15 @@ from trea_edge.reading.headers import period_labels
 from trea_edge.reading.notes import Notes
 from trea_edge.reading.numerals import is_number, whole_number
 from trea_edge.reading.options import ReadOptions
-from trea_edge.reading.periods import parse_day, parse_week, parse_year
+from trea_edge.reading.periods import is_month, parse_day, parse_week, parse_year
 from trea_edge.reading.place_columns import is_place
 from trea_edge.reading.tables import Column, NoCounts, Table
 from trea_edge.reading.time_columns import TIME, find_time
 from trea_edge.reading.vocabulary import WEATHER, is_total, mentions, says_only
 from trea_edge.remarks import Problem, Remark, listing
 
-_NO_REGION = ("cases", "dengue", "other_disease", "kind_of_case", "part", "part_value", "event", "person")
+_AGE_GROUP = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(\+|(-|a|to) ?\d+)")
+_NO_REGION = ("deaths", "cases", "dengue", "other_disease", "kind_of_case", "part", "part_value", "event", "person")
 
 
 def lengthened(table: Table, options: ReadOptions, notes: Notes, *, subject: str = "cases") -> Table:
@@ -142,7 +144,8 @@ def _refuse_unclear_periods(
         )
     titles = [cell for row in table.above for cell in row] + [column.name for column in table.columns]
     bare = all(map(is_number, periods)) and not any(mentions(cell, "week") for cell in (*titles, table.sheet))
-    if bare and options.shape is None and max(numbers, default=0) in (12, 28, 29, 30, 31):
+    of_a_month = any(is_month(cell) or mentions(cell, "month") for cell in (*titles, table.sheet))
+    if bare and options.shape is None and max(numbers, default=0) in ((12, 28, 29, 30, 31) if of_a_month else (12,)):
         raise NoCounts(
             f"The columns of {table.name} run from {min(numbers)} to {max(numbers)}, so it may be monthly, or give the "
             "days of a month. If they are weeks, pass --shape weeks-across."
@@ -174,7 +177,11 @@ def _region_columns(table: Table, options: ReadOptions) -> list[Column]:
         for column in table.columns
         if len(column.name) > 3
     )
-    other_kind = any(column.mentions(*_NO_REGION) for column in table.columns)
+    other_kind = any(
+        column.mentions(*_NO_REGION) or _AGE_GROUP.fullmatch(column.name)
+        for column in table.columns
+        if column not in time
+    ) or any(column.mostly(lambda text: is_number(text) and whole_number(text) < 0) for column in named)
     return regions if len(named) >= 2 and not counted and not other_kind else []
 
 

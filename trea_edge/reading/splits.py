@@ -6,6 +6,7 @@ from trea_edge.arrays import Bools, Floats, Ints
 from trea_edge.errors import InputError
 from trea_edge.reading.filters import settled_columns, which_rows
 from trea_edge.reading.layout import Layout
+from trea_edge.reading.names import name_key
 from trea_edge.reading.notes import Notes
 from trea_edge.reading.numerals import is_number
 from trea_edge.reading.options import ReadOptions
@@ -16,6 +17,7 @@ from trea_edge.reading.vocabulary import WEATHER, is_total
 from trea_edge.remarks import Problem, Remark, listing
 
 _MOST_CATEGORIES = 30
+_LEAST_SUMS = 8
 _NO_CATEGORY = (*TIME, *WEATHER, "cases", "dengue", "kind_of_case", "not_cases", "total", "other_disease")
 
 
@@ -39,7 +41,11 @@ def rows_to_add(
     parts = [column for column in others if column in settled or column.mentions("part") or is_place(column)]
     parts = [column for column in parts if _divides(column, cell)]
     for column in parts:
-        if (total := column.where(is_total) & kept & ~np.isnan(counts)).any():
+        total = column.where(is_total)
+        if not total.any():
+            beside = [other.groups for other in parts if other is not column and _divides(column, cell, other.groups)]
+            total = _sums_of_the_rest(column, layout.place.region, [cell, *beside], np.where(kept, counts, 0))
+        if (total := total & kept & ~np.isnan(counts)).any():
             kept &= total | (np.bincount(cell[total], minlength=size) == 0)[cell]
     if parts:
         notes.add(Remark("Rows were added up over {columns}.", columns=listing([column.name for column in parts])))
@@ -54,7 +60,7 @@ def rows_to_add(
     unknown = [column for column in others if column not in parts and _is_category(column, rows)]
     for column in unknown:
         if options.repeated is None and _divides(column.take(rows), twin):
-            raise which_rows(table, column, or_region=layout.place.region is None)
+            raise which_rows(table, column, or_region=not column.mostly(is_number))
 
     copy, originals = combined(twin, np.unique(np.nan_to_num(counts[rows], nan=-1e18), return_inverse=True)[1])
     is_copy = originals[copy] != np.arange(len(rows))
@@ -95,8 +101,24 @@ def rows_to_add(
     return kept
 
 
-def _divides(column: Column, cell: Ints) -> bool:
-    return combinations(cell, column.groups) > combinations(cell)
+def _divides(column: Column, *cell: Ints) -> bool:
+    return combinations(*cell, column.groups) > combinations(*cell)
+
+
+def _sums_of_the_rest(column: Column, region: Column | None, keys: list[Ints], counts: Floats) -> Bools:
+    """[rows] totals that do not say so: T beside F and M, or a province's own row among its districts."""
+    group = keys[0] if len(keys) == 1 else combined(*keys)[0]
+    counts = np.fmax(counts, 0)
+    telling = (np.bincount(group, counts > 0) >= 3)[group]
+    if not telling.any():
+        return telling
+    label = column.groups + 1
+    if region:
+        own = {name_key(text): code for code, text in enumerate(column.texts)}
+        label[np.array([own.get(name_key(text), -1) for text in region.texts])[region.codes] == column.codes] = 0
+    half = telling & (2 * counts == np.bincount(group, counts)[group])
+    hits, tries, cases = (np.bincount(label, weights) for weights in (half, telling, half * counts))
+    return ((hits >= np.maximum(0.9 * tries, _LEAST_SUMS)) & (cases >= 5 * _LEAST_SUMS))[label]
 
 
 def _is_category(column: Column, rows: Ints) -> bool:

@@ -69,9 +69,7 @@ def year_in_titles(table: Table) -> int | None:
     titles = " | ".join(cell for row in table.above for cell in row if cell)
     sheet, title, file = years_in(table.sheet), years_in(titles), years_in(PurePath(table.file).stem)
     years = sheet or title or file
-    if len(years) > 1:
-        years &= file
-    elif not sheet and file and not years <= file:
+    if not sheet and file and not years <= file:
         return None
     return years.pop() if len(years) == 1 else None
 

@@ -8,6 +8,7 @@ from trea_edge.reading.blocks import Block
 from trea_edge.reading.names import match_names
 from trea_edge.reading.notes import Notes
 from trea_edge.reading.options import ReadOptions
+from trea_edge.reading.regions import UNNAMED
 from trea_edge.reading.vocabulary import is_total
 from trea_edge.remarks import Problem, Remark, listing
 
@@ -37,7 +38,12 @@ def without_totals(block: Block, options: ReadOptions, notes: Notes) -> Block:
     found = [int(pool[index]) for index in sums if regions[pool[index]] not in spared]
     # Totals cover the country. One district that equals a few others is odd, but may be real.
 
-    if found and (block.tidy or sizes[found].sum() < _COVERED * sizes[np.setdiff1d(pool, found)].sum()):
+    nameless = [regions[index] for index in found] == [UNNAMED]
+    if (
+        found
+        and not nameless
+        and (block.tidy or sizes[found].sum() < _COVERED * sizes[np.setdiff1d(pool, found)].sum())
+    ):
         for index in sorted(found, key=regions.__getitem__):
             notes.add(
                 Problem(

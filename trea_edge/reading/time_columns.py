@@ -106,7 +106,7 @@ def _holds_dates(column: Column) -> bool:
 
 def _holds_weeks(column: Column) -> bool:
     if column.mentions("week"):
-        return column.mostly(parse_week)
+        return column.mostly(parse_week) and not column.mentions("season")
     timed = column.mentions("period", "date")
     return column.mostly(lambda text: (week := parse_week(text)) and (week.worded or (timed and week.year)))
 
@@ -123,7 +123,9 @@ def narrowed(columns: list[Column], *preferences: Callable[[Column], object]) ->
 
 def _only(table: Table, columns: list[Column], option: str) -> Column | None:
     """The one candidate. Columns that are two spellings of the same thing count as one."""
-    if any(not np.array_equal(column.codes, columns[0].codes) for column in columns[1:]):
+    if len({(parse_day(text) or ())[:3] for column in columns for text in column.texts[:1]}) > 1 or any(
+        not np.array_equal(column.codes, columns[0].codes) for column in columns[1:]
+    ):
         raise InputError(
             f"{table.name} has several columns that could say when: {listing([column.name for column in columns])}. "
             f'Choose one, as in {option} "{columns[0].name}".'
