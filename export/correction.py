@@ -1,5 +1,6 @@
 """The gated correction: two small MLPs, and their training on forecasts of countries that were left out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from tqdm import trange
 from trea_edge.arrays import Floats
 
 BATCH = 1024
+WEIGHT_DECAY = 1.0
 
 
 def _mlp(inputs: int, hidden: tuple[int, ...], dropout: float) -> nn.Sequential:
@@ -40,22 +42,22 @@ class Lessons:
     weight: Floats
 
 
-def train_correction(groups: list[Lessons], *, steps: int, seed: int) -> GatedCorrection:
-    """Minimises the absolute error, drawing samples by their weight."""
+def train_correction(groups: Sequence[Lessons], *, steps: int, seed: int, blind: Sequence[int] = ()) -> GatedCorrection:
+    """Minimises the absolute error, drawing samples by their weight. The inputs numbered in `blind` get no say."""
     torch.manual_seed(seed)
-    rng = np.random.default_rng(seed)
-    inputs, miss = (
-        torch.tensor(np.concatenate([getattr(g, name) for g in groups])).float() for name in ("inputs", "miss")
-    )
+    inputs = torch.tensor(np.concatenate([group.inputs for group in groups])).float()
+    inputs[:, list(blind)] = 0
+    miss = torch.tensor(np.concatenate([group.miss for group in groups])).float()
     weight = np.concatenate([group.weight for group in groups]).astype(float)
-    draws = torch.tensor(rng.choice(len(weight), (steps, BATCH), p=weight / weight.sum()))
+    draws = torch.tensor(np.random.default_rng(seed).choice(len(weight), (steps, BATCH), p=weight / weight.sum()))
     model = GatedCorrection(inputs.shape[1])
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.3, fused=True)
+    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
     for step in trange(steps, desc="correction", mininterval=10):
         gate, delta = model(inputs[draws[step]])
-        # The second term keeps the correction out of what it cannot clearly improve.
-        ((gate * delta - miss[draws[step]]).abs() + 0.3 * (gate * delta) ** 2 * 0).mean().backward()
+        (gate * delta - miss[draws[step]]).abs().mean().backward()
         optimiser.param_groups[0]["lr"] = 4e-3 * (1 - step / steps)
         optimiser.step()
         optimiser.zero_grad()
+    for layers in (model.gate, model.delta):
+        layers.get_parameter("0.weight").data[:, list(blind)] = 0
     return model.eval()

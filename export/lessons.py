@@ -1,17 +1,20 @@
 """What the correction learns from: several backbones' forecasts of countries that the built-in one never saw."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from tqdm import tqdm
 
 from export.correction import Lessons
 from export.sources import Source
+from export.stages import Arrays
+from trea_edge.arrays import Floats
 from trea_edge.backbones.base import Backbone, Quantiles
 from trea_edge.backbones.built_in import BuiltIn
 from trea_edge.forecasts import HORIZON, MEDIAN, outcomes
 from trea_edge.model.adaptation import LEAST_WEEKS_TO_FIT
+from trea_edge.model.calibration import BUSY_CASES, needed_stretch, residuals
 from trea_edge.model.etsir_fit import fit_etsir
 from trea_edge.model.forecaster import Forecaster
 from trea_edge.model.history import History, history_at
@@ -29,57 +32,61 @@ ORIGINS_PER_STRETCH = 8
 class Stretch:
     """Up to four years of a source, standing for a new surveillance system, and the origins to forecast from."""
 
-    source: Source
-    panel: Panel
+    panel: Panel = field(repr=False)
     origins: list[int]
 
 
-def stretches(sources: Sequence[Source], origins_per_weight: int, seed: int) -> Iterator[Stretch]:
+def stretches(source: Source, origins_per_weight: int, seed: int) -> list[Stretch]:
     rng = np.random.default_rng(seed)
-    for source in sources:
-        for _ in range(max(1, round(source.weight * origins_per_weight / ORIGINS_PER_STRETCH))):
-            whole = source.panels[rng.integers(len(source.panels))]
-            start = int(rng.integers(max(1, len(whole.dates) - WINDOW)))
-            panel = whole.weeks(start, start + WINDOW)
-            panel = panel.only(np.sort(rng.permutation(len(panel.regions))[:MOST_REGIONS]))
-            weeks = panel.counted_weeks
-            later = weeks[(weeks >= ADAPTED_WEEKS - 1) & (weeks < len(panel.dates) - HORIZON)]
-            if len(later) and (weeks < ADAPTED_WEEKS).sum() >= LEAST_WEEKS_TO_FIT:
-                yield Stretch(source, panel, sorted(rng.permutation(later)[:ORIGINS_PER_STRETCH].tolist()))
+    wanted, found = max(1, round(source.weight * origins_per_weight / ORIGINS_PER_STRETCH)), []
+    for _ in range(10 * wanted):
+        whole = source.panels[rng.integers(len(source.panels))]
+        start = int(rng.integers(max(1, len(whole.dates) - WINDOW)))
+        panel = whole.weeks(start, start + WINDOW).only(np.sort(rng.permutation(len(whole.regions))[:MOST_REGIONS]))
+        weeks = panel.counted_weeks
+        later = weeks[(weeks >= ADAPTED_WEEKS - 1) & (weeks < len(panel.dates) - HORIZON)]
+        if len(later) and (weeks < ADAPTED_WEEKS).sum() >= LEAST_WEEKS_TO_FIT:
+            found.append(Stretch(panel, sorted(rng.permutation(later)[:ORIGINS_PER_STRETCH].tolist())))
+    return found[:wanted]
+
+
+def record(backbone: Backbone, chosen: Sequence[Stretch]) -> Arrays:
+    """A slow backbone's forecasts, by the hash of the history that each is of."""
+    histories = [history_at(stretch.panel, origin) for stretch in chosen for origin in stretch.origins]
+    forecasts = {h.context: backbone.forecast(h) for h in tqdm(histories, desc=backbone.name, mininterval=10)}
+    return {"levels": next(iter(forecasts.values())).levels} | {key: one.cases for key, one in forecasts.items()}
 
 
 class Recorded(Backbone):
-    """A slow backbone's forecasts for some stretches, made once."""
-
-    def __init__(self, backbone: Backbone, chosen: Sequence[Stretch]) -> None:
-        self.name = backbone.name
-        histories = [history_at(stretch.panel, origin) for stretch in chosen for origin in stretch.origins]
-        self.forecasts = {h.context: backbone.forecast(h) for h in tqdm(histories, desc=self.name, mininterval=10)}
+    def __init__(self, name: str, recording: Arrays) -> None:
+        self.name, self.recording = name, recording
 
     def forecast(self, history: History) -> Quantiles:
-        return self.forecasts[history.context]
+        return Quantiles(self.recording["levels"], self.recording[history.context])
 
 
-def lessons_from(chosen: Sequence[Stretch], models: Models, others: Sequence[Backbone]) -> dict[str, Lessons]:
-    """By backbone, for the stretches of one country. Each backbone's weights add up to 1."""
-    backbones = [BuiltIn(models.network), *others]
-    rows: dict[str, list[tuple[np.ndarray, ...]]] = {backbone.name: [] for backbone in backbones}
+def lessons_from(
+    chosen: Sequence[Stretch], models: Models, others: Sequence[Backbone]
+) -> tuple[dict[str, Lessons], Floats]:
+    """The lessons by backbone, each with weights that add up to 1, and the stretch that the built-in one needed."""
+    built_in = BuiltIn(models.network)
+    rows: dict[str, list[tuple[Floats, Floats, Floats]]] = {backbone.name: [] for backbone in (built_in, *others)}
+    tallies = []
     for stretch in chosen:
         panel, training = stretch.panel, stretch.panel.weeks(0, ADAPTED_WEEKS)
-        forecaster = Forecaster(
-            panel, backbones[0], models, fit_etsir([training], models.etsir), Climatology.of(training)
-        )
+        forecaster = Forecaster(panel, built_in, models, fit_etsir([training], models.etsir), Climatology.of(training))
         for origin in stretch.origins:
             history = history_at(panel, origin)
-            truth = np.log1p(outcomes(panel.cases, np.array([origin]))[0, history.columns])
-            known = ~np.isnan(truth)
-            busy = np.broadcast_to(
-                np.exp(history.logs[-3:].mean(axis=0))[:, None] / (np.nanmean(history.cases) + 1), truth.shape
-            )
-            for backbone in backbones:
+            truth = outcomes(panel.cases, np.array([origin]))[0, history.columns]
+            known, level = ~np.isnan(truth), np.exp(history.logs[-3:].mean(axis=0))
+            weight = np.sqrt(level / (np.nanmean(history.cases) + 1))[:, None] * known
+            for backbone in (built_in, *others):
                 quantiles, _, inputs = replace(forecaster, backbone=backbone).opinions(history, origin)
                 rows[backbone.name].append(
-                    (inputs[known], (truth - quantiles[..., MEDIAN])[known], np.sqrt(busy[known]))
+                    (inputs[known], (np.log1p(truth) - quantiles[..., MEDIAN])[known], weight[known])
                 )
+                if backbone is built_in:
+                    tallies.append(residuals(quantiles, truth, level > BUSY_CASES).tally)
     columns = {name: [np.concatenate(column) for column in zip(*found, strict=True)] for name, found in rows.items()}
-    return {name: Lessons(inputs, miss, weight / weight.sum()) for name, (inputs, miss, weight) in columns.items()}
+    lessons = {name: Lessons(inputs, miss, weight / weight.sum()) for name, (inputs, miss, weight) in columns.items()}
+    return lessons, needed_stretch(np.sum(tallies, axis=0))

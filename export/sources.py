@@ -1,6 +1,8 @@
 """The real panels that the models learn from."""
 
 import tomllib
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -62,3 +64,18 @@ def _without_censored_peaks(panel: Panel, limit: float) -> Panel:
 def _columns(panel: Panel) -> list[Panel]:
     singles = [Panel(panel.dates, (name,), panel.cases[:, [column]]) for column, name in enumerate(panel.regions)]
     return [single.weeks(single.counted_weeks[0], single.last_week + 1) for single in singles]
+
+
+def fingerprint(sources: Sequence[Source]) -> list[tuple[str, float]]:
+    return [(source.sha256, source.weight) for source in sources]
+
+
+def folds(sources: Sequence[Source], count: int) -> list[set[str]]:
+    """The countries, dealt out from the heaviest down, to be left out one fold at a time."""
+    weights: Counter[str] = Counter()
+    for source in sources:
+        weights[source.country] += round(100 * source.weight)
+    countries = [country for country, _ in weights.most_common()]
+    if len(countries) < 2:
+        raise SystemExit("Training needs the panels of at least two countries, so that one can be left out.")
+    return [set(countries[fold::count]) for fold in range(min(count, len(countries)))]

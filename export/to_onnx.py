@@ -1,6 +1,7 @@
 """torch in, ONNX out, for any number of regions."""
 
 import warnings
+from typing import Any
 
 import onnx
 import torch
@@ -38,7 +39,8 @@ def _exported(model: nn.Module, examples: dict[str, Tensor], outputs: list[str])
     proto = program.model_proto
     graph = proto.graph
     # The exporter notes the source line of every node, with the paths of the machine that it ran on.
-    for part in (proto, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
+    parts: list[Any] = [proto, graph, *graph.node, *graph.input, *graph.output, *graph.initializer]
+    for part in parts:
         part.ClearField("metadata_props")
     graph.ClearField("value_info")
     onnx.checker.check_model(proto)

@@ -1,13 +1,12 @@
 """Training examples: a country at an origin, with some of its regions, history and cells taken away."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from export.sources import Source
 from trea_edge.arrays import Floats
 from trea_edge.forecasts import HORIZON, outcomes
 from trea_edge.model.window import WINDOW, count_window, holiday_window
@@ -76,38 +75,3 @@ def _disrupt(rng: np.random.Generator, counts: Floats) -> None:
         counts[0, -int(np.exp(rng.uniform(0, 4.5))) :] = -1
     if newcomer < 0.08:
         counts[-1, : -int(np.exp(rng.uniform(0, 4)))] = -1
-
-
-def variations(rng: np.random.Generator, sources: Sequence[Source], count: int) -> list[Panel]:
-    """Real panels, drawn by weight, as other surveillance systems might have seen the same epidemics."""
-    weights = np.array([source.weight for source in sources])
-    drawn = []
-    for index in rng.choice(len(sources), count, p=weights / weights.sum()):
-        panels = sources[index].panels
-        panel = panels[rng.integers(len(panels))]
-        start = int(rng.integers(-200, max(1, len(panel.dates) - 200)))
-        drawn.append(_varied(rng, panel.weeks(max(0, start), start + 420)))
-    return drawn
-
-
-def _varied(rng: np.random.Generator, panel: Panel) -> Panel:
-    columns = rng.permutation(len(panel.regions))
-    cases = panel.cases[:, columns]
-    if len(columns) >= 18 and rng.random() < 0.25:
-        half = len(columns) // 2
-        cases = cases[:, :half] + cases[:, half : 2 * half]
-    cases = cases[:, :MOST_REGIONS]
-    seen, counts = ~np.isnan(cases), np.nan_to_num(cases)
-    typical = counts.mean() + 1
-    if rng.random() < 0.6:
-        least = np.log(min(0.4, 8 / typical))
-        kept = np.exp(rng.uniform(least, 0) + 0.4 * rng.standard_normal(cases.shape[1]))
-        counts = rng.binomial(counts.astype(np.int64), np.minimum(kept, 1))
-    if rng.random() < 0.3:
-        noise = rng.uniform(0.05, 0.3)
-        factor = noise * (
-            rng.standard_normal(counts.shape) + rng.uniform(0, 0.6) * rng.standard_normal((len(counts), 1))
-        )
-        counts = np.floor(counts * np.exp(factor) + rng.random(counts.shape))
-    names = panel.regions[: cases.shape[1]]
-    return replace(panel, regions=names, cases=np.where(seen, counts, np.nan).astype(np.float32), climate={})

@@ -56,9 +56,8 @@ class Summaries(nn.Module):
         level = recent_level(logs, seen)
         relative = (logs - level) * seen
         coverage = seen @ self.blocks / self.blocks.sum(0)
-        floor = torch.where(seen > 0, relative, 0.0)
-        extremes = [floor[:, -span:].amax(1, keepdim=True) for span in SPANS[:3] + SPANS[4:]]
-        extremes += [floor[:, -span:].amin(1, keepdim=True) for span in (26, WINDOW)]
+        extremes = [relative[:, -span:].amax(1, keepdim=True) for span in SPANS[:3] + SPANS[4:]]
+        extremes += [relative[:, -span:].amin(1, keepdim=True) for span in (26, WINDOW)]
         burden = torch.log(_mean(relative.exp(), seen, self.spans) + 1e-3)
         return torch.cat(
             [
@@ -88,8 +87,9 @@ class Summaries(nn.Module):
         """How far the series moves in 1 to 52 weeks, and whether its moves persist and recur."""
         sizes, spans = [], self.spans[:, [0, 1, 4]]
         for lag in (1, 2, 4, 8, 26, 52):
-            move, both = changes(relative, seen, lag)
-            sizes.append(torch.log(_mean(move.abs(), both, spans[lag:]) + 0.05) + 1)
+            weeks = min(WINDOW, 70 + 3 * lag)
+            move, both = changes(relative[:, -weeks:], seen[:, -weeks:], lag)
+            sizes.append(torch.log(_mean(move.abs(), both, spans[lag - weeks :]) + 0.05) + 1)
         move, both = changes(relative, seen, 8)
         echoes = [agreement(move[:, lag:], move[:, :-lag], both[:, lag:] * both[:, :-lag]) for lag in (9, 26, 52)]
         return sizes + echoes

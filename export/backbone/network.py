@@ -10,6 +10,24 @@ from trea_edge.forecasts import HORIZON, HORIZONS, LEVELS, MEDIAN, NORMAL_SCORES
 from trea_edge.model.window import HOLIDAY_WEEKS, HOLIDAYS, WINDOW
 
 HEADS = 4
+GROUPS, GROUP_WIDTH = 8, 32
+
+
+class Peers(nn.Module):
+    """Linear attention: each region writes to a few groups by its likeness, and reads from those it asks for."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(width)
+        self.project = nn.Linear(width, 2 * GROUPS + GROUP_WIDTH)
+        self.out = nn.Linear(GROUP_WIDTH, width)
+
+    def forward(self, state: Tensor, size: Tensor, members: Tensor) -> Tensor:
+        query, key, value = self.project(self.norm(state)).split([GROUPS, GROUPS, GROUP_WIDTH], dim=1)
+        query, key = query.softmax(1), (key.softmax(1) * size).to(value.dtype)
+        groups = members.T @ (members @ (key[:, :, None] * value[:, None]).flatten(1))
+        total = (query * (members.T @ (members @ key))).sum(1, keepdim=True)
+        return state + self.out((query[:, :, None] * groups.unflatten(1, (GROUPS, -1))).sum(1) / (total + 1e-4))
 
 
 class Block(nn.Module):
@@ -42,7 +60,7 @@ class Network(nn.Module):
         features = self.summaries(torch.zeros(1, WINDOW), torch.ones(1, WINDOW)).shape[1]
         self.from_region = nn.Linear(features + 5, width)
         self.from_country = nn.Linear(features + 1 + len(HOLIDAY_WEEKS) * HOLIDAYS, width)
-        self.blocks = nn.ModuleList(Block(width) for _ in range(depth))
+        self.blocks = nn.ModuleList([Block(width), Peers(width), *(Block(width) for _ in range(depth - 1))])
         self.norm = nn.LayerNorm(width)
         self.head = nn.Linear(width, HORIZON * len(LEVELS))
         nn.init.zeros_(self.head.weight)
@@ -88,8 +106,11 @@ class Network(nn.Module):
         course_seen = (weight > 0).float()
         regions = members.sum(1, keepdim=True)
 
-        common = members.T @ course
-        ties = [agreement(changes(logs, seen, lag)[0], *changes(common, seen, lag)) for lag in (1, 4, 13)]
+        common, recent, recently_seen = members.T @ course[:, -80:], logs[:, -80:], seen[:, -80:]
+        ties = [
+            agreement(changes(recent, recently_seen, lag)[0], *changes(common, recently_seen, lag))
+            for lag in (1, 4, 13)
+        ]
         share = size / (members.T @ (members @ size))
         own = torch.cat(
             [self.summaries(logs, seen), *ties, share.sqrt(), (level - common[:, -1:] * seen[:, -1:]) / 3], 1

@@ -61,7 +61,7 @@ def train(
     ]
     for step in trange(schedule.steps, desc=label, mininterval=10):
         banks = [real if rng.random() < schedule.real_share else simulated for _ in range(COUNTRIES_PER_BATCH)]
-        examples = [draw_example(rng, bank[rng.integers(len(bank))]) for bank in banks]
+        examples = [draw_example(rng, bank[int(rng.integers(len(bank)))]) for bank in banks]
         batch = collate([example for example in examples if example])
         with torch.autocast("cpu", torch.bfloat16):
             quantiles = network(batch.counts, batch.holidays, batch.members)

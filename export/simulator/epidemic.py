@@ -22,12 +22,16 @@ def expected_cases(draws: Draws, suitability: Floats) -> Floats:
 
 
 def _log_transmission(draws: Draws, suitability: Floats) -> Floats:
-    seasonality = draws.log_uniform(0.05, 0.6) * np.exp(0.3 * draws.regional())
+    seasonality = draws.log_uniform(0.04, 0.55) * np.exp(0.3 * draws.regional())
     fast = draws.log_uniform(0.05, 0.22) * draws.drift(draws.log_uniform(1.5, 8), draws.uniform(0.1, 0.6))
     slow = draws.log_uniform(0.04, 0.2) * draws.drift(draws.log_uniform(12, 70), draws.uniform(0.2, 0.8))
     # Rare local outbreaks, and rarer national shocks such as a lockdown or a flood.
     sparks = draws.events(draws.log_uniform(0.001, 0.015)) * draws.rng.exponential(2.0, draws.shape)
     shocks = draws.events(0.004, national=True) * 2 * draws.normal(draws.weeks, draws.countries, 1)
+    # Some years' seasons fail to come, and others are fierce.
+    seasonality = seasonality * np.exp(
+        draws.uniform(0.1, 0.5) * draws.drift(draws.uniform(20, 60), draws.uniform(0.3, 0.9))
+    )
     return seasonality * suitability + fast + slow + smooth(sparks + shocks, draws.uniform(3, 9))
 
 
@@ -36,13 +40,15 @@ def _incidence(draws: Draws, log_transmission: Floats) -> Floats:
     lags = np.arange(GENERATION_WEEKS, 0, -1, dtype=np.float32)[:, None, None]
     generation = np.exp(-0.5 * ((lags - draws.uniform(1.3, 3)) / 0.9) ** 2)
     generation /= generation.sum(axis=0)
-    crowding = draws.log_uniform(0.02, 0.2)
-    travel = draws.log_uniform(0.003, 0.12) * np.exp(0.6 * draws.regional())
+    crowding = draws.log_uniform(0.015, 0.2)
+    travel = draws.log_uniform(0.002, 0.12) * np.exp(0.6 * draws.regional())
     depletion = draws.log_uniform(0.0006, 0.008) * np.exp(0.4 * draws.regional())
     immunity_kept = np.exp(-1 / draws.log_uniform(35, 250))
     control = draws.log_uniform(0.01, 0.25)
     control_kept = np.exp(-1 / draws.uniform(4, 20))
     baseline = 0.7 * depletion / (1 - immunity_kept) + 0.5 * control + draws.uniform(0.01, 0.08) * draws.regional()
+    # At the edge of the mosquito's range, most years bring only imported cases.
+    baseline -= (draws.regional() > draws.uniform(0.3, 3)) * draws.uniform(0.1, 0.4)
     # A new serotype reaches each region in its own time, and much of the immunity there stops counting.
     invasions = smooth(draws.events(1 / 200, national=True) * np.ones(draws.shape), 15 * np.exp(0.6 * draws.regional()))
     escape = np.exp(-draws.uniform(0.2, 1.5) * invasions)

@@ -12,6 +12,7 @@ from trea_edge.model.adapter import VALIDATION_WEEKS, Adapter, Samples, fit_adap
 from trea_edge.model.etsir import Etsir
 from trea_edge.model.etsir_fit import fit_etsir
 from trea_edge.model.forecaster import LEAST_WEEKS, Forecaster
+from trea_edge.model.history import history_at
 from trea_edge.model.shipped import Models
 from trea_edge.model.weather import Climatology
 from trea_edge.model.window import WINDOW
@@ -61,7 +62,7 @@ def adapt_to(panel: Panel, weeks: int, backbone: Backbone, models: Models) -> tu
     require_history(panel, weeks)
     training = _training(panel, weeks)
     span = str(training.dates[0]), str(training.dates[-1])
-    whole = len(training.dates) - len(late_reports.recognise(training.cases))
+    whole = len(training.dates) - len(late_reports.recognise(history_at(panel, weeks - 1), models.network))
     local = len(training.counted_weeks) >= LEAST_WEEKS_TO_FIT
     etsir = fit_etsir([training.weeks(0, whole)], models.etsir) if local else models.etsir
     forecaster = Forecaster(panel, backbone, models, etsir, Climatology.of(training))

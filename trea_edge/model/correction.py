@@ -11,22 +11,23 @@ INPUTS = (
     *(f"{name}_over_regions" for name in _POOLED),
     "prior_gap_size",
     "second_opinion",
-    "second_opinion_gap_size",
     "spread",
     "horizon",
     "level",
-    "last_week",
     "above_year",
     "second_opinion_gap_over_horizons",
+    "temp_anomaly",
+    "rain_anomaly",
 )
 _LOW, _HIGH = level_index(0.1), level_index(0.9)
 
 
-def correction_inputs(logs: Floats, backbone: Floats, prior: Floats, built_in: Floats) -> Floats:
+def correction_inputs(logs: Floats, backbone: Floats, prior: Floats, built_in: Floats, anomalies: Floats) -> Floats:
     """[regions, horizons, INPUTS], all in log1p and relative to the region's recent level.
 
     logs: [60 weeks, regions]. backbone (its median) and prior: [regions, horizons].
     built_in: [regions, horizons, levels], the built-in network's forecast, as a second opinion on any backbone.
+    anomalies: [regions, 2], of temperature and rain.
     """
     level = logs[-3:].mean(axis=0)[:, None]
     year_ago = logs[-53:-44] + logs[-54:-45] + logs[-52:-43]
@@ -42,13 +43,12 @@ def correction_inputs(logs: Floats, backbone: Floats, prior: Floats, built_in: F
     alone = (
         np.abs(prior - backbone),
         built_in[..., MEDIAN] - level,
-        np.abs(gap),
         built_in[..., _HIGH] - built_in[..., _LOW] - 1,
         HORIZONS / 4 - 1,
         level / 3 - 1,
-        logs[-1][:, None] - level,
         (level - logs[-52:].mean(axis=0)[:, None]) / 2,
         gap.mean(axis=1, keepdims=True),
+        *(anomalies.T[..., None] * HORIZONS / HORIZON),
     )
     for column, values in enumerate(pooled):
         inputs[..., column] = values

@@ -14,7 +14,7 @@ from trea_edge.model.etsir import Etsir
 from trea_edge.model.history import History, history_at
 from trea_edge.model.late_reports import Completeness
 from trea_edge.model.shipped import Models
-from trea_edge.model.weather import Climatology
+from trea_edge.model.weather import Climatology, weather_anomalies
 from trea_edge.panel import WEEK, Panel
 
 LEAST_WEEKS = 12
@@ -66,13 +66,11 @@ class Forecaster:
 
     def parts(self, origin: int, late: late_reports.Policy, *, weather_ahead: bool = False) -> Parts:
         reported = history_at(self.panel, origin)
-        completeness = late.completeness(reported)
+        completeness = late.completeness(reported, self.models.network)
         history = late_reports.completed(reported, completeness)
         backbone, prior, inputs = self.opinions(history, origin, weather_ahead=weather_ahead)
         gate, delta = self.models.correction(inputs=inputs)
-        doubtful = (
-            late_reports.doubtful(history) if np.isfinite(history.cases[-1]).any() else late_reports.doubtful(reported)
-        )
+        doubtful = late_reports.doubtful(reported, history)
         return Parts(history.columns, completeness, np.expm1(history.logs[-1]), doubtful, backbone, prior, gate, delta)
 
     def opinions(self, history: History, origin: int, *, weather_ahead: bool = False) -> tuple[Floats, Floats, Floats]:
@@ -83,4 +81,5 @@ class Forecaster:
         weather = self.climatology.after(self.panel, origin, weather_ahead=weather_ahead)
         forcing = self.etsir.forcing(self.climatology, weather, history.origin + WEEK * HORIZONS)
         prior = self.etsir.project(history.logs, forcing[:, history.columns] if weather else forcing).T
-        return backbone, prior, correction_inputs(history.logs, backbone[..., MEDIAN], prior, built_in)
+        anomalies = weather_anomalies(self.panel, origin)[history.columns]
+        return backbone, prior, correction_inputs(history.logs, backbone[..., MEDIAN], prior, built_in, anomalies)

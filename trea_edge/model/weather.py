@@ -1,5 +1,6 @@
 """The weather that drives ETSIR: what was measured, and the training period's climatology for the rest."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,10 @@ MEAN_WEEKS = (2, 4, 6)
 LEAD_IN = max(MEAN_WEEKS) - 1
 SEASONS = 52
 LEAST_WEEKS = 8
+ANOMALIES: dict[str, Callable[[Floats], Floats]] = {
+    "temp_c": lambda degrees: degrees,
+    "precip_mm": lambda millimetres: np.log(np.maximum(millimetres, 0) + 5),
+}
 
 
 def year_fraction(dates: Dates) -> Floats:
@@ -62,3 +67,16 @@ class Climatology:
 
     def after(self, panel: Panel, origin: int, *, weather_ahead: bool) -> dict[str, Floats]:
         return self.over(panel, origin + 1, HORIZON, known_until=origin + HORIZON * weather_ahead)
+
+
+def weather_anomalies(panel: Panel, origin: int) -> Floats:
+    """[regions, 2] how the last ten weeks differ from the same weeks of up to three earlier years; 0 if unknown."""
+    anomalies = np.zeros((len(panel.regions), len(ANOMALIES)))
+    weeks = origin - np.array([0, 52, 104, 157])[:, None] - np.arange(10)
+    for column, (name, scale) in enumerate(ANOMALIES.items()):
+        if name in panel.climate:
+            values = np.where(weeks[..., None] >= 0, panel.climate[name][np.maximum(weeks, 0)], np.nan)
+            gaps = scale(values[0]) - scale(values[1:])
+            seen = ~np.isnan(gaps)
+            anomalies[:, column] = np.where(seen, gaps, 0).sum(axis=(0, 1)) / np.maximum(seen.sum(axis=(0, 1)), 8)
+    return np.clip(anomalies, -2, 2)
