@@ -187,3 +187,21 @@ def test_matching_names():
     names = ["SAO  PAULO", "7", "Alta", "baja", "1101", "M\ufffdxico", "Elsewhere"]
     expected = {"SAO  PAULO": "São Paulo", "7": "07", "baja": "1201 Baja", "1101": "1101 Alta", "M\ufffdxico": "México"}
     assert match_names(names, regions) == expected
+
+
+def test_a_header_merged_over_two_rows(tmp_path):
+    table = tidy(WIDE)
+    with xlsxwriter.Workbook(tmp_path / "merged.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        for cells, name in (("B1:B2", "Fecha"), ("C1:C2", "Provincia"), ("D1:E1", "Casos")):
+            sheet.merge_range(cells, name)
+        sheet.write_row("D2", ["Probables", "Confirmados"])
+        for cell, column in (
+            ("B3", table["date"].astype(str)),
+            ("C3", table["region"]),
+            ("D3", [1] * 60),
+            ("E3", table["cases"]),
+        ):
+            sheet.write_column(cell, column)
+    assert "Probables, Confirmados" in refusal(tmp_path / "merged.xlsx")
+    assert_reads_as(reading(tmp_path / "merged.xlsx", cases_column="Confirmados"), WIDE)

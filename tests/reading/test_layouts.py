@@ -67,7 +67,13 @@ def test_a_column_for_each_year(file):
 
 
 @pytest.mark.parametrize(
-    "regions", [("AC", "MO", "SE", "PR"), ("Region 1", "Distrito Federal", "Central Province"), ("1", "2", "3")]
+    "regions",
+    [
+        ("AC", "MO", "SE", "PR", "DF", "CO", "N"),
+        ("Est", "Upper_East", "Nord (Est)"),
+        ("Region 1", "Distrito Federal", "Central Province"),
+        ("1", "2", "3"),
+    ],
 )
 def test_a_column_for_each_region(file, regions):
     wide = counts(regions=regions, level=15)
@@ -219,3 +225,13 @@ def test_a_tabulation_for_each_year_leaves_out_regions_with_no_case(file):
     assert_reads_as(
         reading([file(table.astype(str).replace("0", "-"), f"{year}.csv") for year, table in tables.items()]), wide
     )
+
+
+def test_countries_with_weeks_across(file):
+    assert_reads_as(reading(file(across(WIDE).rename(columns={"Municipio": "País"}), "2023.csv")), WIDE)
+
+
+def test_one_word_does_not_make_a_region_the_count():
+    wide = counts(regions=("Cas en Bas", "Alto", "Bajo", "Lago", "Monte"))
+    assert "--shape regions-across" in refusal(wide)
+    assert_reads_as(reading(wide, shape="regions-across"), wide)

@@ -57,7 +57,7 @@ def read(
     same = dict(zip(regions, regions, strict=True))
     weather = weekly_weather([placed(block, same, regions) for block in blocks], keys, len(regions))
     climates = Exports(climate, climate_options(options), notes)
-    if not isinstance(climate, list | tuple) or climate:
+    if climate is not None and (not isinstance(climate, list | tuple) or climate):
         placements = matched(read_climate(climates, regions, int(weekdays(weekly.dates)[last])), regions, notes)
         if not (added := weekly_weather(placements, keys, len(regions))):
             raise InputError(

@@ -64,6 +64,12 @@ def find_counts(table: Table, time: TimeColumns, options: ReadOptions) -> tuple[
         counting = [column for column in candidates if column.mentions("cases", "amount", "total")]
         if not any(not many or says_only(column.name, *_PLAIN, "kind_of_case") for column in counting):
             candidates = []
+    among_regions = len(unexplained) > 3 * len(candidates) and not any(map(is_place, table.columns))
+    if among_regions and not any(
+        column.mentions("dengue") or "_" in column.name or says_only(column.name, *_PLAIN, "kind_of_case", "cumulative")
+        for column in candidates
+    ):
+        candidates = []  # one word in the name of a region
     if candidates:
         chosen = _plainest(table, candidates)
         return [chosen], [column for column in candidates if column is not chosen]

@@ -59,9 +59,9 @@ def _table(file: str, utf8: bytes, lines: list[str], named: Collection[str]) -> 
         raise InputError(f"{file} has {widest:,} columns, and the limit is {limits.COLUMNS:,}. {_NOT_A_TABLE}")
     rows = [[cell_text(cell) for cell in row] + [""] * (widest - len(row)) for row, _ in records]
     header = find_header(rows, named)
-    width = max(len(row) for row, _ in records[header.row : header.body])
+    width = max(len(row) for row, _ in records[header.row : header.body]) or widest
     names = header.names[:width]
-    if len(utf8) > limits.SHEET_CELLS // width:
+    if len(utf8) * width > limits.SHEET_CELLS:
         limits.refuse_many_cells(file, utf8.count(b"\n") or utf8.count(b"\r"), width)
 
     # One column more than the header has, to catch the cells of a row that is too long.

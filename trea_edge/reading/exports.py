@@ -64,6 +64,9 @@ class Exports:
                     f"{export.name} has no sheet {listing(self.options.sheet)}. Its sheets are: "
                     f'{listing([table.sheet for table in export.tables], 30)}. Correct --sheet, or pass --sheet "".'
                 )
+            self.notes.add(
+                Remark("Only these sheets were read: {sheets}.", sheets=listing([one.sheet for one in tables]))
+            )
         failures = []
         for table in tables:
             try:

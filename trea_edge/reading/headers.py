@@ -69,13 +69,16 @@ def find_header(rows: Sequence[Sequence[str]], named: Collection[str] = ()) -> H
 
     names, body = list(rows[top]), top + 1
     below = rows[body] if body < len(rows) else []
+    # A name merged down over two rows is there twice.
+    below = ["" if lower == name else lower for name, lower in zip(names, below, strict=False)]
+    first = next((index for index, name in enumerate(names) if name), 0)
     if top and sum(map(bool, rows[top - 1])) >= 2:
         names = [
             name or (upper if _is_wording([upper]) else "") for name, upper in zip(names, rows[top - 1], strict=True)
         ]
     if any(below) and all(cell.startswith("#") for cell in below if cell):  # HXL tags
         body += 1
-    elif any(below) and _is_wording(below) and names[0] and not below[0]:
+    elif any(below) and _is_wording(below) and not below[first]:
         names, body = _with_second_row(names, below), body + 1
     recognised = _names_time(names, keys) or _is_wording([name for name in names if not parse_year(name)])
     return Header(names, top, body, recognised)

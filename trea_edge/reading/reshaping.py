@@ -39,7 +39,7 @@ def lengthened(table: Table, options: ReadOptions, notes: Notes, *, subject: str
         if time.main is time.week and not time.year:
             notes.add(Remark("Each column is a year."))
             return _stack(table, "year", [column.name for column in years], {subject: years})
-    if regions := _region_columns(table, options):
+    if regions := _region_columns(table, options, notes):
         notes.add(Remark("Each column is a region: {regions}.", regions=listing([one.name for one in regions])))
         return _stack(table, "region", [column.name for column in regions], {subject: regions})
     return table
@@ -152,65 +152,57 @@ def _refuse_unclear_periods(
         )
 
 
-def _region_columns(table: Table, options: ReadOptions) -> list[Column]:
+def _region_columns(table: Table, options: ReadOptions, notes: Notes) -> list[Column]:
     """The columns that are regions, if the table has no other place for them."""
     forced = options.shape == "regions-across"
     if not forced and (options.cases_column or options.region_column or any(map(is_place, table.columns))):
         return []
     time = find_time(table, options).all
+    others = [column for column in table.columns if column.name and column not in time]
     figures = [
-        column
-        for column in table.columns
-        if column.name
-        and column not in time
-        and (column.mostly(is_number) or not column.sample)
-        and not _is_about_time(column)
-        and not says_only(column.name, "code", "amount")
-        and not column.name.startswith("Unnamed: ")
+        column for column in others if (column.mostly(is_number) or not column.sample) and not _is_about_time(column)
     ]
-    regions = [column for column in figures if not _is_a_measure(column.name)]
-    if forced:
-        return regions
+    regions = [column for column in figures if not _is_a_measure(column)]
     named = [column for column in regions if column.sample and not is_total(column.name)]
-    counted = any(
-        says_only(column.name, "amount") and column.mostly(is_number)
-        for column in table.columns
-        if len(column.name) > 3
+    doubt = (
+        len(named) < 2
+        or any(len(column.name) > 3 and says_only(column.name, "amount") for column in figures)
+        or any(column.mentions(*_NO_REGION) or _AGE_GROUP.fullmatch(column.name) for column in others)
+        or any(column.mostly(lambda text: is_number(text) and whole_number(text) < 0) for column in named)
     )
-    other_kind = any(
-        column.mentions(*_NO_REGION) or _AGE_GROUP.fullmatch(column.name)
-        for column in table.columns
-        if column not in time
-    ) or any(column.mostly(lambda text: is_number(text) and whole_number(text) < 0) for column in named)
-    return regions if len(named) >= 2 and not counted and not other_kind else []
+    if doubt and not forced:
+        return []
+    if len(regions) < len(figures):
+        left_out = listing([column.name for column in figures if _is_a_measure(column)])
+        notes.add(Remark("These columns were not taken for regions: {columns}.", columns=left_out))
+    return regions
 
 
-def _is_a_measure(name: str) -> bool:
+def _is_a_measure(column: Column) -> bool:
     """Short names are spared, because states go by two letters."""
-    return (
-        len(name) > 2
-        and mentions(name, *WEATHER, "not_cases", "other_date")
-        and (says_only(name, *WEATHER, "not_cases", "mean", "total") or "_" in name or "(" in name)
-    )
+    if column.name.startswith("Unnamed: ") or says_only(column.name, "code", "amount"):
+        return len(column.name) > 2 or _counts_up(column)
+    return len(column.name) > 3 and column.mentions(*WEATHER, "side_table", "rate")
 
 
 def _is_about_time(column: Column) -> bool:
     if len(column.name) > 2:
         return says_only(column.name, *TIME, "amount") or column.mentions("week", "year") and "_" in column.name
-    if not column.mentions(*TIME):
-        return False
-    return bool(np.mean(np.abs(np.diff([whole_number(text) for text in column.texts] + [0])) == 1) > 0.8) and (
-        len(column.texts) >= min(len(column.codes), 50)
-    )
+    return column.mentions(*TIME) and _counts_up(column)
+
+
+def _counts_up(column: Column) -> bool:
+    steps = np.diff([whole_number(text) for text in column.texts])
+    return len(steps) >= min(len(column.codes), 50) - 1 > 2 and bool(np.mean(np.abs(steps) == 1) > 0.8)
 
 
 def _stack(table: Table, name: str, labels: list[str], stacks: dict[str, list[Column]]) -> Table:
     count = len(table.lines)
     rows = np.tile(np.arange(count), len(labels))
     used = {column for columns in stacks.values() for column in columns}
-    kept = [column for column in table.columns if column not in used and not is_total(column.name)]
+    kept = [one for one in table.columns if one not in used and not (name == "region" and _is_a_measure(one))]
     long = [
-        *(column.take(rows) for column in kept if name != "region" or not _is_a_measure(column.name)),
+        *(column.take(rows) for column in kept),
         Column.of_texts(name, labels, np.repeat(np.arange(len(labels)), count)),
         *(Column(about, np.concatenate([column.row_cells for column in columns])) for about, columns in stacks.items()),
     ]

@@ -152,7 +152,7 @@ class Table:
 
     lines: [rows] each row's number as a spreadsheet shows it.
     above: the rows over the header.
-    recognised: whether the header is known to be one. If not it may be a patient's row, and is never shown.
+    recognised: whether the header is one. If not it may be a patient's row, and must not be shown.
     stacked: after a wide table is made long, the columns that hold its cells.
     """
 

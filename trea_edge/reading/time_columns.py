@@ -1,5 +1,6 @@
 """Which columns say when."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -65,7 +66,7 @@ def find_time(table: Table, options: ReadOptions) -> TimeColumns:
         dated = [table.named(options.date_column, "--date-column")]
     numbered = [column for column in numbered if column not in dated]
     numbered = narrowed(numbered, lambda column: len(column.name) > 2, gives_year)
-    years = narrowed(years, lambda column: "epi" in column.name.lower() or "iso" in column.name.lower())
+    years = narrowed(years, lambda column: len(column.name) > 2, lambda column: re.search("(?i)epi|iso", column.name))
 
     if dated:
         ends = [column for column in dated if column.mentions("end") and not column.mentions("start")]

@@ -52,15 +52,11 @@ def _sheets(content: bytes) -> dict[str, Any]:
             continue
         sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=merges)
         grid = np.array(sheet.to_python(skip_empty_area=False), dtype=object)
-        # A name merged down over several rows belongs to each of them. A merged count does not.
-        for (top, left), (bottom, _) in (sheet.merged_cell_ranges if merges else None) or ():
-            if (
-                grid.size
-                and top < grid.shape[0]
-                and left < grid.shape[1]
-                and (left < 2 or isinstance(grid[top, left], str))
-            ):
-                grid[top : bottom + 1, left] = grid[top, left]
+        # A name, date or year merged down over several rows belongs to each of them. A merged count does not.
+        for (top, left), (bottom, _) in (sheet.merged_cell_ranges if merges and grid.size else None) or ():
+            for cell in grid[top : top + 1, left : left + 1].flat:
+                if not isinstance(cell, int | float) or (left < 2 and left < grid.shape[1] - 1):
+                    grid[top : bottom + 1, left] = cell
         if grid.size:
             sheets[about.name] = grid
     return sheets
