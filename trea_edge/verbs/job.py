@@ -1,6 +1,7 @@
 """What the verbs share: the data read, checked against the saved state, and a fit that is up to date."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -8,11 +9,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from trea_edge.backbones.base import Backbone
 from trea_edge.backbones.built_in import BuiltIn
+from trea_edge.backbones.cached_file import CachedFile
 from trea_edge.backbones.choice import NAMES, open_backbone
+from trea_edge.backbones.content_cache import ContentCache
+from trea_edge.backbones.zero_shot import ZeroShot
 from trea_edge.errors import InputError
-from trea_edge.model.adaptation import adapt_to, forecaster_for
-from trea_edge.model.forecaster import Forecaster
+from trea_edge.model.adaptation import MOST_ORIGINS, adapt_to, forecaster_for
+from trea_edge.model.calibration import RECENT_ORIGINS
+from trea_edge.model.forecaster import LEAST_WEEKS, Forecaster
 from trea_edge.model.shipped import load_models
 from trea_edge.panel import WEEK
 from trea_edge.reading import Reading, Sources, read
@@ -30,7 +36,10 @@ STALE_AFTER = 13 * WEEK
 
 @dataclass
 class Job:
-    """One run of a verb. `saved` is the state on disk, if it is of this series."""
+    """One run of a verb. `saved` is the state on disk, if it is of this series.
+
+    may_download: whether this run named its backbone. One that is only remembered never uses the network.
+    """
 
     state_path: Path | None
     saved: State | None
@@ -38,6 +47,7 @@ class Job:
     settings: Settings
     reading: Reading
     remarks: list[Remark]
+    may_download: bool = False
 
     @classmethod
     def start(
@@ -61,25 +71,41 @@ class Job:
                 raise InputError("There is no earlier data to read again. Name the file with the weekly counts.")
             data = saved.data
         climate = climate if isinstance(climate, pd.DataFrame) or climate else kept.climate
+        chosen = kept.backbone if backbone is None else _name_or_path(backbone)
         settings = Settings(
             K=kept.K if K is None else K,
-            backbone=kept.backbone
-            if backbone is None
-            else str(backbone)
-            if backbone in NAMES
-            else Path(backbone).resolve(),
+            backbone=chosen,
             climate=_paths(climate),
-            weights=Path(weights).resolve() if weights else kept.weights if backbone is None else None,
+            weights=Path(weights).resolve() if weights else kept.weights if chosen == kept.backbone else None,
         )
         options = ReadOptions(**answers)
         if carry_on:
             reading = read(data, climate=climate, options=options, saved=saved.reading if saved else None)
         else:
             reading, saved = _read_afresh_unless_same_series(data, climate, options, saved)
-        job = cls(state_path, saved, _paths(data), settings, reading, announce(reading.remarks))
+        job = cls(state_path, saved, _paths(data), settings, reading, announce(reading.remarks), backbone is not None)
         if saved and carry_on:
             job._require_same_series(saved.last_seen)
         return job
+
+    @cached_property
+    def _opened(self) -> Backbone:
+        return open_backbone(self.settings.backbone, self.settings.weights, download=self.may_download)
+
+    @cached_property
+    def backbone(self) -> Backbone:
+        backbone = self._opened
+        if isinstance(backbone, ZeroShot) and self.state_path:
+            return ContentCache(backbone, self.state_path.with_name(f"{self.state_path.stem}-cache"))
+        if isinstance(backbone, CachedFile) and not backbone.has_contexts:
+            self.say(
+                Remark(
+                    "{file} has no context column, so its forecasts are trusted to be of these counts, "
+                    "and to have seen nothing after their origins.",
+                    file=backbone.name,
+                )
+            )
+        return backbone
 
     def say(self, *remarks: Remark) -> None:
         self.remarks += announce(remarks)
@@ -91,12 +117,14 @@ class Job:
         if self.state_path and Path(out).resolve() == self.state_path.resolve():
             raise InputError(f"{out} is the state file. Choose another name for the output.")
         cached = [self.settings.backbone] if isinstance(self.settings.backbone, Path) else []
-        refuse_to_overwrite(Path(out), [*(file.path for file in self.reading.files), *cached])
+        weights = self._opened.files if isinstance(self._opened, ZeroShot) else []
+        refuse_to_overwrite(Path(out), [*(file.path for file in self.reading.files), *cached, *weights])
 
     def adapted(self, weeks: int | None = None) -> tuple[State, Forecaster]:
         panel, series, models = self.reading.panel, Series.of(self.reading), load_models()
         weeks = next(n for n in (weeks, self.settings.K, int(panel.counted_weeks.max(initial=0)) + 1) if n is not None)
-        fit, forecaster = adapt_to(panel, weeks, open_backbone(self.settings.backbone), models)
+        fit, forecaster = adapt_to(panel, weeks, self.backbone, models)
+        self._say_if_backbone_starts_after(weeks - 1 - MOST_ORIGINS)
         self.say(*account_of_fit(fit))
         series_id = self.saved.series_id if self.saved else series.digest
         state = State(series_id, (), {}, self.settings, self.reading.options, models.version, fit, series, series)
@@ -109,12 +137,31 @@ class Job:
         if reason := self._why_adapt_again(self.saved):
             self.say(reason)
             return self.adapted()
-        backbone = open_backbone(self.settings.backbone)
-        return self._as_of_now(self.saved), forecaster_for(self.reading.panel, backbone, load_models(), self.saved.fit)
+        panel = self.reading.panel
+        self._say_if_backbone_starts_after(panel.last_week - RECENT_ORIGINS)
+        return self._as_of_now(self.saved), forecaster_for(panel, self.backbone, load_models(), self.saved.fit)
 
     def save(self, state: State) -> None:
         if self.state_path:
             save_state(state, self.state_path)
+        self.save_backbone_cache()
+
+    def save_backbone_cache(self) -> None:
+        if isinstance(self.backbone, ContentCache):
+            self.backbone.save()
+
+    def _say_if_backbone_starts_after(self, week: int) -> None:
+        panel, first = self.reading.panel, self.backbone.first_origin
+        origins = panel.counted_weeks[LEAST_WEEKS - 1 :]
+        if first is not None and (lost := int(((origins >= week) & (panel.dates[origins] < first)).sum())):
+            self.say(
+                Remark(
+                    "{file} starts at the origin {first}, so adapting and calibrating go without {lost} earlier ones.",
+                    file=self.backbone.name,
+                    first=first,
+                    lost=lost,
+                )
+            )
 
     def _as_of_now(self, state: State) -> State:
         hashes = {file.path.name: file.sha256 for file in self.reading.files}
@@ -172,6 +219,10 @@ def _read_afresh_unless_same_series(
             if not Series.of(reading).difference_from(saved.last_seen):
                 return reading, saved
     return read(data, climate=climate, options=options), None
+
+
+def _name_or_path(backbone: FilePath) -> str | Path:
+    return str(backbone) if backbone in NAMES else Path(backbone).resolve()
 
 
 def _paths(sources: Sources) -> tuple[Path, ...]:
