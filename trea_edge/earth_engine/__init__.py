@@ -1,0 +1,1 @@
+"""The paper's climate recipe, run on Google Earth Engine."""

@@ -1,0 +1,83 @@
+"""`climate`: daily rain and temperature for a country's departments, from Earth Engine."""
+
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+
+import pandas as pd
+
+from trea_edge.backbones.extras import require_extra
+from trea_edge.errors import InputError
+from trea_edge.outputs.formats import require_folder_of, write_csv
+from trea_edge.panel import CLIMATE
+from trea_edge.remarks import Problem, Remark, announce, listing
+from trea_edge.verbs.job import FilePath
+
+FIRST_DAY = date(1981, 1, 1)
+HEADER = b"date,department,precip_mm,temp_c"
+
+
+def climate(
+    *, country: str, start: str | date, end: str | date, out: FilePath | None = None, project: str | None = None
+) -> pd.DataFrame:
+    """date, department, precip_mm and temp_c, from `start` to `end` inclusive. A download to `out` can be resumed."""
+    first, last = _day(start, "--start"), min(_day(end, "--end"), date.today())
+    if not FIRST_DAY <= first <= last:
+        raise InputError(f"--start must be from {FIRST_DAY}, when the rain record begins, to {last}, not {first}.")
+    path = None if out is None else Path(out)
+    if path:
+        require_folder_of(path)
+        _refuse_to_replace_other_data(path)
+    require_extra("ee", "climate", "`trea-edge climate`")
+    from trea_edge.earth_engine import service
+    from trea_edge.earth_engine.download import Download
+
+    service.connect(project)
+    download = Download(*service.find_country(country), path.with_name(f"{path.name}.parts") if path else None)
+    table = download.table(first, last)
+    if table[list(CLIMATE)].isna().all(axis=None):
+        download.discard_parts()
+        raise InputError(f"Earth Engine has nothing for {download.country} from {first} to {last}. Start earlier.")
+    announce(_gaps(table))
+    if path:
+        write_csv(table, path)
+        download.discard_parts()
+        announce([Remark("Wrote {path}, for {count} departments.", path=path, count=len(download.departments))])
+    return table
+
+
+def _day(value: str | date, option: str) -> date:
+    try:
+        return date.fromisoformat(value if isinstance(value, str) else value.isoformat()[:10])
+    except ValueError:
+        raise InputError(f"{option} must be a date written as 2024-01-31, not {value!r}.") from None
+
+
+def _refuse_to_replace_other_data(path: Path) -> None:
+    if not path.exists():
+        return
+    try:
+        with path.open("rb") as file:
+            ours = HEADER in file.readline(100)
+    except OSError:
+        ours = False
+    if not ours:
+        raise InputError(f"{path} exists, and is not an earlier climate download. Choose another name.")
+
+
+def _gaps(table: pd.DataFrame) -> Iterator[Remark]:
+    for name in CLIMATE:
+        known = table[name].notna()
+        if len(blank := known.groupby(table["department"]).any().loc[lambda has: ~has].index):
+            yield Problem(
+                "No {name} for these departments, which may lie above 2,000 m or outside its map: {departments}.",
+                name=name,
+                departments=listing(blank.tolist(), 20),
+            )
+        if known.any() and len(days := known.groupby(table["date"]).any().loc[lambda has: ~has].index):
+            yield Problem(
+                "{name} is not published for {count} of the days, from {first}. Their cells are empty.",
+                name=name,
+                count=len(days),
+                first=days[0].date(),
+            )
