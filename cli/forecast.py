@@ -4,13 +4,17 @@ import click
 
 import trea_edge
 
+from .alert_options import alert_options, language_option
 from .model_options import model_options
-from .output_options import output_options
+from .output_options import FORMATS, ONE_ORIGIN_FORMATS, dhis2_options, output_options
 
 
 @click.command()
 @click.argument("data", nargs=-1)
-@output_options
+@output_options(FORMATS + ONE_ORIGIN_FORMATS)
+@alert_options
+@language_option
+@dhis2_options
 @model_options
 def forecast(data: tuple[str, ...], **options: Any) -> None:
     """Forecast the 8 weeks after the last week of data.

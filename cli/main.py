@@ -12,11 +12,14 @@ from trea_edge.errors import InputError
 from .adapt import adapt
 from .backbone import backbone
 from .backtest import backtest
+from .bulletin import bulletin
+from .chap import chap_predict, chap_train
 from .check import check
 from .climate import climate
 from .example import example
 from .forecast import forecast
 from .terminal import showing_remarks_and_progress
+from .thresholds import thresholds
 
 
 class Commands(click.Group):
@@ -28,7 +31,22 @@ class Commands(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=Commands, commands=[adapt, forecast, backtest, check, example, backbone, climate])
+@click.group(
+    cls=Commands,
+    commands=[
+        adapt,
+        forecast,
+        bulletin,
+        backtest,
+        check,
+        thresholds,
+        example,
+        backbone,
+        climate,
+        chap_train,
+        chap_predict,
+    ],
+)
 @click.version_option(__version__, prog_name="trea-edge")
 def trea_edge() -> None:
     """Forecast dengue 8 weeks ahead for each region, offline, from weekly counts."""

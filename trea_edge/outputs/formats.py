@@ -1,24 +1,103 @@
-"""The values of `--format`, and writing a forecast in one."""
+"""The values of `--format`, and the kinds of `--out` that each can be written to."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
+from trea_edge.decisions.assessment import Assessment
 from trea_edge.errors import InputError
-from trea_edge.forecasts import Forecast
-from trea_edge.outputs.delimited import csv_chunks
+from trea_edge.outputs import decision_tables, dhis2, hubverse
+from trea_edge.outputs.files import write_csv
 from trea_edge.outputs.tables import quantile_table, summary_table
-from trea_edge.storage.atomic import replacing
 
-TABLES = {"table": summary_table, "quantiles": quantile_table}
-
-
-def table_of(forecast: Forecast, format: str) -> pd.DataFrame:
-    if format not in TABLES:
-        raise InputError(f"--format must be one of {', '.join(TABLES)}, not {format!r}.")
-    return TABLES[format](forecast)
+CSV, EXCEL, JSON, FOLDER = ".csv", ".xlsx", ".json", ""
+MOST_EXCEL_ROWS = 1_048_575
 
 
-def write_csv(table: pd.DataFrame, path: Path) -> None:
-    with replacing(path) as file:
-        file.writelines(csv_chunks(table))
+@dataclass(frozen=True)
+class Format:
+    """needs: the tables of the `Basis` that it reads. many_origins: whether it makes sense for a backtest."""
+
+    table: Callable[[Assessment], pd.DataFrame]
+    kinds: tuple[str, ...] = (CSV, EXCEL)
+    needs: frozenset[str] = frozenset()
+    many_origins: bool = True
+
+
+def _dhis2_table(assessment: Assessment) -> pd.DataFrame:
+    basis = assessment.basis
+    table = dhis2.dhis2_table(assessment.run.forecast, dhis2.data_elements(basis.choices.data_element), basis.org_units)
+    basis.say(dhis2.import_advice(table))
+    return table
+
+
+FORMATS = {
+    "table": Format(lambda assessment: summary_table(assessment.run.forecast)),
+    "quantiles": Format(lambda assessment: quantile_table(assessment.run.forecast)),
+    "totals": Format(decision_tables.totals_table, (CSV,)),
+    "alerts": Format(decision_tables.alerts_table, (CSV,), frozenset({"thresholds", "population"})),
+    "samples": Format(decision_tables.samples_table, (CSV,), many_origins=False),
+    "hubverse": Format(
+        lambda assessment: hubverse.hub_table(assessment.run.forecast, assessment.basis.choices.disease or "dengue"),
+        (CSV, FOLDER),
+    ),
+    "dhis2": Format(_dhis2_table, (CSV, JSON), frozenset({"org_units"}), many_origins=False),
+}
+
+
+def format_named(name: str, *, many_origins: bool = False) -> Format:
+    fitting = [known for known, format in FORMATS.items() if format.many_origins or not many_origins]
+    if name not in fitting:
+        raise InputError(f"--format must be one of {', '.join(fitting)}, not {name!r}.")
+    return FORMATS[name]
+
+
+@dataclass(frozen=True)
+class Destination:
+    """What was asked for, checked before any work. Without a path nothing is written."""
+
+    path: Path | None
+    format: Format
+
+    @classmethod
+    def of(cls, out: Path | None, format: str, *, many_origins: bool = False) -> "Destination":
+        destination = cls(out, format_named(format, many_origins=many_origins))
+        if out is not None:
+            kinds = destination.format.kinds
+            if destination.kind not in kinds or (destination.kind == FOLDER and out.is_file()):
+                choices = " or ".join(f"a {kind} file" if kind else "a folder" for kind in kinds)
+                raise InputError(f"--format {format} is written to {choices}, and --out {out} is not one.")
+            require_folder_of(out)
+        return destination
+
+    @property
+    def kind(self) -> str | None:
+        return None if self.path is None else FOLDER if self.path.is_dir() else self.path.suffix.lower()
+
+    @property
+    def needs(self) -> frozenset[str]:
+        return self.format.needs | (FORMATS["alerts"].needs if self.kind == EXCEL else frozenset())
+
+    def require_room(self, rows: int) -> None:
+        if self.kind == EXCEL and rows > MOST_EXCEL_ROWS:
+            raise InputError(f"{rows:,} rows are more than a sheet of Excel holds. Write a .csv file.")
+
+    def write(self, assessment: Assessment, more_sheets: Callable[[], dict[str, pd.DataFrame]]) -> None:
+        if self.path is None:
+            return
+        table = self.format.table(assessment)
+        if self.kind == EXCEL:
+            from trea_edge.outputs.workbook import write_workbook
+
+            write_workbook(
+                {"forecasts": table, "totals": decision_tables.totals_table(assessment), **more_sheets()}, self.path
+            )
+        else:
+            {CSV: write_csv, JSON: dhis2.write_dhis2_json, FOLDER: hubverse.write_hub}[str(self.kind)](table, self.path)
+
+
+def require_folder_of(out: Path) -> None:
+    if not out.parent.is_dir():
+        raise InputError(f"Cannot write {out}: there is no folder {out.parent}. Create its folder first.")

@@ -12,7 +12,7 @@ QUANTILE_COLUMNS = [f"q{level:g}" for level in LEVELS]
 
 
 def summary_table(forecast: Forecast) -> pd.DataFrame:
-    table, quantiles = _rows(forecast)
+    table, quantiles = forecast_rows(forecast)
     codes, dates = pd.factorize(table["date"])
     labels = [f"{year}-W{week:02}" for year, week in zip(*epi_weeks(np.asarray(dates, "datetime64[D]")), strict=True)]
     table.insert(3, "epi_week", np.array(labels, object)[codes])
@@ -22,11 +22,11 @@ def summary_table(forecast: Forecast) -> pd.DataFrame:
 
 
 def quantile_table(forecast: Forecast) -> pd.DataFrame:
-    table, quantiles = _rows(forecast)
+    table, quantiles = forecast_rows(forecast)
     return pd.concat([table, pd.DataFrame(quantiles.astype(float).round(2), columns=QUANTILE_COLUMNS)], axis=1)
 
 
-def _rows(forecast: Forecast) -> tuple[pd.DataFrame, Floats]:
+def forecast_rows(forecast: Forecast) -> tuple[pd.DataFrame, Floats]:
     """The key columns, and their quantiles [rows, levels]. Unknown places get no row."""
     origins, regions = np.nonzero(forecast.issued & forecast.panel.placed)
     keys = {

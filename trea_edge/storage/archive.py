@@ -1,10 +1,15 @@
-"""The archive: one zip for each run, with the counts it saw and the forecast it issued. Nothing is overwritten."""
+"""The archive: a zip for each run, with the counts it saw and its forecast, and one for each set of alerts issued.
+
+Nothing is overwritten.
+"""
 
 import hashlib
+import io
 import json
 import zipfile
 import zlib
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -13,11 +18,14 @@ import numpy as np
 import pandas as pd
 
 from trea_edge import __version__
+from trea_edge.arrays import Floats
 from trea_edge.errors import InputError
-from trea_edge.forecasts import Forecast
+from trea_edge.forecasts import HORIZON, Forecast
 from trea_edge.outputs.delimited import csv_chunks
-from trea_edge.outputs.tables import quantile_table
-from trea_edge.storage.atomic import cannot_write, replacing
+from trea_edge.outputs.files import make_folder
+from trea_edge.outputs.tables import QUANTILE_COLUMNS, quantile_table
+from trea_edge.spreadsheet_text import restore
+from trea_edge.storage.atomic import replacing
 
 RECENT_WEEKS = 4
 
@@ -41,6 +49,24 @@ class Entry:
     def run(self) -> dict[str, Any]:
         return json.loads(self.read("run.json"))
 
+    def forecast(self) -> tuple[list[str], Floats]:
+        """The regions, and their quantiles [regions, horizons, levels]."""
+        table = pd.read_csv(io.BytesIO(self.read("forecast.csv")), dtype={"region": str}, na_filter=False)
+        quantiles = table[QUANTILE_COLUMNS].to_numpy(float).reshape(-1, HORIZON, len(QUANTILE_COLUMNS))
+        return [restore(name) for name in table["region"].iloc[::HORIZON]], quantiles
+
+
+@dataclass(frozen=True)
+class IssuedAlerts:
+    """levels, chances and bars hold, for each question, a value for each region."""
+
+    origin: str
+    rule: dict[str, str]
+    regions: list[str]
+    levels: dict[str, list[str]]
+    chances: dict[str, list[Any]]
+    bars: dict[str, list[Any]]
+
 
 @dataclass(frozen=True)
 class Archive:
@@ -54,11 +80,20 @@ class Archive:
 
     def before(self, origin: np.datetime64, most: int) -> list[Entry]:
         """The first run from each of the newest origins before this one, oldest first."""
-        by_origin: dict[str, list[Entry]] = {}
-        for entry in map(Entry, sorted(self.folder.glob("????-??-??_*.zip"))):
-            if entry.origin < str(origin):
-                by_origin.setdefault(entry.origin, []).append(entry)
-        return [min(entries, key=lambda entry: entry.run["issued"]) for entries in list(by_origin.values())[-most:]]
+        return [entries[0] for entries in _by_origin(self.folder, origin, most)]
+
+    def alerts_before(self, origin: np.datetime64, most: int) -> list[IssuedAlerts]:
+        """The last alerts from each of the newest origins before this one, oldest first."""
+        newest = [entries[-1] for entries in _by_origin(self.folder / "alerts", origin, most)]
+        return [IssuedAlerts(**json.loads(entry.read("alerts.json"))) for entry in newest]
+
+    def add_alerts(self, alerts: IssuedAlerts) -> None:
+        """Added unless they are the last of their origin already, so that going back to an earlier rule is recorded."""
+        folder, content = self.folder / "alerts", json.dumps(asdict(alerts)).encode()
+        entries = _in_order(map(Entry, folder.glob(f"{alerts.origin}_*.zip")))
+        if not entries or entries[-1].read("alerts.json") != content:
+            name = f"{alerts.origin}_{len(entries) + 1}-{hashlib.sha256(content).hexdigest()[:10]}.zip"
+            _write(folder / name, {}, {"alerts.json": [content]})
 
     def add(self, forecast: Forecast, provenance: dict[str, object]) -> None:
         panel = forecast.panel.weeks(0, forecast.origins[-1] + 1)
@@ -68,9 +103,6 @@ class Archive:
             return
         recent = panel.cases[-RECENT_WEEKS:]
         run = {
-            "format": 1,
-            "written_by": f"trea-edge {__version__}",
-            "issued": datetime.now(UTC).isoformat(),
             **provenance,
             # The newest weeks again, so that learning how they get revised need not read every count.
             "regions": panel.regions,
@@ -79,16 +111,25 @@ class Archive:
         }
         counts = pd.DataFrame(panel.cases.T, columns=panel.dates.astype(str))
         counts.insert(0, "region", panel.regions)
-        members = {
-            "run.json": [json.dumps(run).encode()],
-            "counts.csv": csv_chunks(counts),
-            "forecast.csv": csv_chunks(quantile_table(forecast)),
-        }
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise cannot_write(self.folder, error) from error
-        with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            for name, chunks in members.items():
-                with archive.open(name, "w") as member:
-                    member.writelines(chunks)
+        _write(path, run, {"counts.csv": csv_chunks(counts), "forecast.csv": csv_chunks(quantile_table(forecast))})
+
+
+def _by_origin(folder: Path, before: np.datetime64, most: int) -> list[list[Entry]]:
+    by_origin: dict[str, list[Entry]] = {}
+    for entry in map(Entry, sorted(folder.glob("????-??-??_*.zip"))):
+        if entry.origin < str(before):
+            by_origin.setdefault(entry.origin, []).append(entry)
+    return [_in_order(entries) if entries[1:] else entries for entries in list(by_origin.values())[-most:]]
+
+
+def _in_order(entries: Iterable[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: (entry.run["issued"], entry.path))
+
+
+def _write(path: Path, run: dict[str, Any], members: Mapping[str, Iterable[bytes]]) -> None:
+    run = {"format": 1, "written_by": f"trea-edge {__version__}", "issued": datetime.now(UTC).isoformat(), **run}
+    make_folder(path.parent)
+    with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, chunks in {"run.json": [json.dumps(run).encode()], **members}.items():
+            with archive.open(name, "w") as member:
+                member.writelines(chunks)

@@ -6,27 +6,28 @@ from typing import Any
 
 import pandas as pd
 
-from trea_edge.model.forecaster import LEAST_WEEKS
+from trea_edge.decisions.choices import split_options
+from trea_edge.decisions.scores import AlertScores
+from trea_edge.errors import InputError
+from trea_edge.forecasts import HORIZON
 from trea_edge.model.late_reports import Policy
-from trea_edge.model.run import Run, forecast_from
-from trea_edge.outputs.formats import table_of, write_csv
-from trea_edge.panel import Panel
+from trea_edge.outputs.decision_tables import alerts_table
+from trea_edge.outputs.formats import Destination
 from trea_edge.reading import Sources
 from trea_edge.remarks import Remark
-from trea_edge.skill import Scorecard, Skill
+from trea_edge.skill import Skill
+from trea_edge.verbs.deciding import basis_of
+from trea_edge.verbs.forecast import Outlook
 from trea_edge.verbs.job import STATE_FILE, FilePath, Job
-
-USUAL_K = 78
+from trea_edge.verbs.replay import default_k, replay
 
 
 @dataclass(frozen=True)
-class Backtest:
-    run: Run
-    skill: Skill
-    remarks: list[Remark]
+class Backtest(Outlook):
+    """`alert_scores` is None if the saved thresholds could not be used."""
 
-    def table(self, format: str = "table") -> pd.DataFrame:
-        return table_of(self.run.forecast, format)
+    skill: Skill
+    alert_scores: AlertScores | None
 
 
 def backtest(
@@ -39,36 +40,41 @@ def backtest(
     backbone: FilePath | None = None,
     weights: FilePath | None = None,
     state: FilePath | None = STATE_FILE,
-    **read_options: Any,
+    **options: Any,
 ) -> Backtest:
     """Adapt on the first K weeks (78, or half if that is less), and forecast from week K and every later one.
 
-    `state` lends its answers on how to read the files, if it is of the same series. It is never written.
+    `state` lends its alert rule and its answers on how to read the files, if it is of the same series. It is never
+    written. `options` are the fields of `Choices` and of `ReadOptions`.
     """
+    destination = Destination.of(None if out is None else Path(out), format, many_origins=True)
+    asked, answers = split_options(options)
     job = Job.start(
-        data,
-        carry_on=False,
-        state=state,
-        K=K,
-        climate=climate,
-        backbone=backbone,
-        weights=weights,
-        answers=read_options,
+        data, carry_on=False, state=state, K=K, climate=climate, backbone=backbone, weights=weights, answers=answers
     )
-    job.guard(out)
+    basis = basis_of(job, asked, destination.path, destination.needs)
     panel = job.reading.panel
     weeks = default_k(panel) if K is None else K
-    adapted, forecaster = job.adapted(weeks)
-    scorecard = Scorecard(panel)
     origins = panel.counted_weeks[panel.counted_weeks >= weeks - 1]
-    late = Policy(job.reading.options.incomplete_weeks)
-    run = forecast_from(forecaster, adapted.fit.adapter, origins, late=late, inspect=scorecard.add)
-    result = Backtest(run, scorecard.skill(), job.remarks)
-    if out is not None:
-        write_csv(result.table(format), Path(out))
-    return result
+    destination.require_room(int((panel.first_counts[panel.placed] <= origins[:, None]).sum()) * HORIZON)
+    adapted, forecaster = job.adapted(weeks)
+    replayed = replay(forecaster, adapted.fit.adapter, origins, Policy(job.reading.options.incomplete_weeks), basis)
+    try:
+        alert_scores = replayed.alert_scores
+    except InputError as error:
+        alert_scores = None
+        job.say(Remark("The alerts are not scored. {error}", error=error))
 
+    def more_sheets() -> dict[str, pd.DataFrame]:
+        scores = replayed.alert_scores
+        records = {
+            "skill": replayed.skill.by_horizon,
+            "skill by region": replayed.skill.by_region,
+            "alert scores": scores.by_question,
+            "alert levels": scores.by_level,
+            "outbreaks": scores.by_signal.assign(outbreaks=scores.outbreaks),
+        }
+        return {"alerts": alerts_table(replayed.assessment)} | {name: t.reset_index() for name, t in records.items()}
 
-def default_k(panel: Panel) -> int:
-    counted = panel.counted_weeks
-    return int(counted[:LEAST_WEEKS].max(initial=counted[: min(USUAL_K, len(counted) // 2)].max(initial=0))) + 1
+    destination.write(replayed.assessment, more_sheets)
+    return Backtest(replayed.assessment, job.remarks, replayed.skill, alert_scores)

@@ -1,0 +1,1 @@
+"""Checks of our exports against the real programs that read them."""

@@ -1,0 +1,1 @@
+"""From a forecast to what is decided on: totals, thresholds and alerts."""

@@ -1,0 +1,72 @@
+"""Totals, alerts and sample paths as tables."""
+
+import numpy as np
+import pandas as pd
+
+from trea_edge.decisions.alerts import LEVELS, QUESTIONS
+from trea_edge.decisions.assessment import Assessment
+from trea_edge.decisions.paths import DRAWS, joint_paths
+from trea_edge.decisions.totals import MONTH, SPANS
+from trea_edge.outputs.tables import SUMMARY_LEVELS, forecast_rows
+from trea_edge.panel import WEEK
+
+PER = 100_000
+SAMPLE_COLUMNS = [f"sample_{draw}" for draw in range(DRAWS)]
+
+
+def totals_table(assessment: Assessment) -> pd.DataFrame:
+    """National rows first: each week, then the 4 and the 8 weeks together. They have no region, so none can clash."""
+    forecast, totals = assessment.run.forecast, assessment.totals
+    weeks = [(horizon, horizon) for horizon in range(1, SPANS[-1] + 1)]
+    spans = [(1, span) for span in SPANS]
+    origins, regions = np.nonzero(forecast.issued & forecast.panel.placed)
+    every_origin = np.arange(len(forecast.origins))
+
+    def rows(scope: str, at: np.ndarray, periods: list[tuple[int, int]], values: np.ndarray) -> pd.DataFrame:
+        origin, (first, last) = forecast.origin_dates[at].repeat(len(periods)), np.tile(periods, (len(at), 1)).T
+        keys = {"scope": scope, "region": "", "origin": origin, "date": origin + WEEK * first}
+        summaries = dict(zip(SUMMARY_LEVELS, values.reshape(-1, len(SUMMARY_LEVELS)).astype(int).T, strict=True))
+        return pd.DataFrame(keys | {"horizon": last, "weeks": last - first + 1} | summaries | {"lacks": ""})
+
+    national = rows("national", every_origin, spans + weeks, np.hstack([totals.national, totals.national_weekly]))
+    national["lacks"] = np.repeat(
+        [", ".join(assessment.lacking(row)) for row in every_origin.tolist()], len(spans + weeks)
+    )
+    regional = rows("region", origins, spans, totals.regional[origins, regions])
+    regional["region"] = np.array(forecast.panel.regions, object)[regions].repeat(len(spans))
+    return pd.concat([national, regional], ignore_index=True)
+
+
+def alerts_table(assessment: Assessment) -> pd.DataFrame:
+    """A row for each origin and region. With one origin they are ranked, most urgent first."""
+    forecast, alerts, population = assessment.run.forecast, assessment.alerts, assessment.basis.population
+    origins, regions = np.nonzero(forecast.issued & forecast.panel.placed)
+    if len(forecast.origins) == 1:
+        regions = assessment.ranking.astype(np.intp)
+    expected = assessment.totals.regional[origins, regions, 0, 0]
+    table = {
+        "region": np.array(forecast.panel.regions, object)[regions],
+        "origin": forecast.origin_dates[origins],
+        "horizon": MONTH,
+        "last_4_weeks": alerts.recent[origins, regions],
+        "next_4_weeks": expected.astype(int),
+    }
+    if population is not None:
+        table["next_4_weeks_per_100000"] = (PER * expected / population[regions]).round(1)
+    for index, question in enumerate(QUESTIONS):
+        table[question] = np.array(LEVELS, object)[alerts.levels[index, origins, regions]]
+        table[f"{question}_probability"] = alerts.chances[index, origins, regions]
+        table[f"{question}_above"] = alerts.bars[index, origins, regions]
+    return pd.DataFrame(table | {"check_reports": np.where(assessment.run.doubtful[origins, regions], "yes", "no")})
+
+
+def samples_table(assessment: Assessment) -> pd.DataFrame:
+    """Each column of samples is one future, across all rows of an origin."""
+    forecast = assessment.run.forecast
+    chunks = [
+        chunk.reshape(-1, DRAWS).astype(np.int64)
+        for row, issued in enumerate(forecast.issued & forecast.panel.placed)
+        for chunk in joint_paths(forecast, row, np.flatnonzero(issued), assessment.dependence(row))
+    ]
+    samples = pd.DataFrame(np.concatenate(chunks), columns=SAMPLE_COLUMNS, copy=False)
+    return pd.concat([forecast_rows(forecast)[0], samples], axis=1)

@@ -1,0 +1,79 @@
+"""Data values for DHIS2's import, as CSV or JSON."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from trea_edge.calendars import WEEKDAYS, epi_weeks, weekdays
+from trea_edge.errors import InputError
+from trea_edge.forecasts import Forecast
+from trea_edge.outputs.tables import SUMMARY_LEVELS, summary_table
+from trea_edge.panel import Panel
+from trea_edge.remarks import Remark
+from trea_edge.storage.atomic import replacing
+
+_PERIOD_TYPES = {"monday": "W", "wednesday": "WedW", "thursday": "ThuW", "saturday": "SatW", "sunday": "SunW"}
+_UID = re.compile(r"(?=.*[a-z])(?=.+[A-Z\d])[A-Za-z][A-Za-z\d]{10}")
+_JSON_NAMES = {"dataelement": "dataElement", "period": "period", "orgunit": "orgUnit", "value": "value"}
+
+
+def data_elements(given: Sequence[str]) -> dict[str, str]:
+    """The data element of each value to export. By default these are codes, which no reported count can have."""
+    elements = {name.strip(): element.strip() for name, _, element in (pair.partition("=") for pair in given)}
+    if not set(elements) <= set(SUMMARY_LEVELS) or len(set(elements.values()) - {""}) < len(given):
+        raise InputError(
+            f"--data-element takes VALUE=ID, where VALUE is one of {', '.join(SUMMARY_LEVELS)}, "
+            "and each has an id of its own."
+        )
+    return elements or {name: f"TREA_EDGE_{name.upper()}" for name in SUMMARY_LEVELS}
+
+
+def period_type(panel: Panel) -> str:
+    weekday = WEEKDAYS[weekdays(panel.dates)[panel.last_week]]
+    if weekday not in _PERIOD_TYPES:
+        raise InputError(
+            f"These weeks start on {weekday.title()}, and DHIS2 has no such period. Date each week by its first day."
+        )
+    return _PERIOD_TYPES[weekday]
+
+
+def dhis2_table(forecast: Forecast, elements: Mapping[str, str], org_units: Mapping[str, str] | None) -> pd.DataFrame:
+    """The columns are in the order that the import reads them."""
+    values = summary_table(forecast).melt(["region", "origin", "date"], list(elements))
+    years, weeks = epi_weeks(values["date"].to_numpy())
+    kind = period_type(forecast.panel)
+    return pd.DataFrame(
+        {
+            "dataelement": values["variable"].map(elements),
+            "period": [f"{year}{kind}{week}" for year, week in zip(years.tolist(), weeks.tolist(), strict=True)],
+            "orgunit": values["region"].map(org_units) if org_units else values["region"],
+            "categoryoptioncombo": "",
+            "attributeoptioncombo": "",
+            "value": values["value"],
+            "storedby": "trea-edge",
+            "lastupdated": "",
+            "comment": f"trea-edge forecast from the week of {forecast.origin_dates[-1]}",
+            "followup": "",
+        }
+    )
+
+
+def import_advice(table: pd.DataFrame) -> Remark:
+    def are_uids(column: str) -> bool:
+        return all(map(_UID.fullmatch, table[column].unique()))
+
+    return Remark(
+        "In DHIS2's import, set the data element ID scheme to {elements} and the organisation unit ID scheme to "
+        "{units}, and try a dry run first.",
+        elements="UID" if are_uids("dataelement") else "Code",
+        units="UID" if are_uids("orgunit") else "Name or Code, whichever the regions are",
+    )
+
+
+def write_dhis2_json(table: pd.DataFrame, path: Path) -> None:
+    values = table[[*_JSON_NAMES, "comment"]].rename(columns=_JSON_NAMES).astype(str).to_dict("records")
+    with replacing(path) as file:
+        file.write(json.dumps({"dataValues": values}).encode())

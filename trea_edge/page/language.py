@@ -1,0 +1,68 @@
+"""Sentences, numbers and dates in one language."""
+
+import re
+from datetime import date
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from babel import Locale
+from babel.dates import format_date, format_skeleton
+from babel.messages.pofile import read_po
+from babel.numbers import format_decimal, format_percent
+
+from trea_edge.remarks import Remark
+
+CATALOGUES = Path(__file__).with_name("catalogues")
+NO_VALUE = "–"
+# English puts the day first, as most of the countries with dengue do.
+_LOCALES = {"en": "en_001", "es": "es", "pt": "pt", "fr": "fr"}
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+# Values that are labels, and must get no thousands mark.
+_LABELS = ("year", "row", "week")
+
+
+@cache
+def catalogue(code: str) -> dict[str, str]:
+    if code == "en":
+        return {}
+    with (CATALOGUES / f"{code}.po").open("rb") as file:
+        return {str(message.id): str(message.string) for message in read_po(file) if message.id and message.string}
+
+
+class Language:
+    def __init__(self, code: str) -> None:
+        self.code = code
+        self._locale = Locale.parse(_LOCALES[code])
+
+    def text(self, template: str, /, **values: object) -> str:
+        return catalogue(self.code).get(template, template).format(**values)
+
+    def remark(self, remark: Remark) -> str:
+        return self.text(remark.template, **{name: self._value(name, value) for name, value in remark.values.items()})
+
+    def number(self, value: float, decimals: int = 0) -> str:
+        pattern = "#,##0" + ("." + "0" * decimals if decimals else "")
+        return NO_VALUE if np.isnan(value) else format_decimal(float(value), pattern, self._locale)
+
+    def percent(self, share: float) -> str:
+        return NO_VALUE if np.isnan(share) else format_percent(float(share), locale=self._locale)
+
+    def chance(self, probability: float) -> str:
+        """Never 0% or 100%, which no forecast can promise."""
+        sign = "<" if probability < 0.05 else ">" if probability > 0.95 else ""
+        return sign + self.percent(np.clip(probability, 0.05, 0.95))
+
+    def date(self, day: np.datetime64 | date | str, length: str = "medium") -> str:
+        return format_date(date.fromisoformat(str(day)), length, self._locale)
+
+    def day(self, day: np.datetime64) -> str:
+        """Without the year."""
+        return format_skeleton("MMMd", date.fromisoformat(str(day)), locale=self._locale)
+
+    def _value(self, name: str, value: object) -> object:
+        if isinstance(value, np.datetime64 | date):
+            return self.date(value)
+        if isinstance(value, int | np.integer) and name not in _LABELS:
+            return self.number(int(value))
+        return _ISO_DATE.sub(lambda found: self.date(found[0]), str(value)) if name == "dates" else value

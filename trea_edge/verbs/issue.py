@@ -1,0 +1,69 @@
+"""This week's forecast, as `forecast` and `bulletin` both make it and keep it."""
+
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from trea_edge.decisions.assessment import Assessment
+from trea_edge.decisions.basis import Basis
+from trea_edge.decisions.changes import as_issued
+from trea_edge.model.adaptation import require_history
+from trea_edge.model.forecaster import Forecaster
+from trea_edge.model.late_reports import Policy
+from trea_edge.model.run import forecast_from
+from trea_edge.panel import Panel
+from trea_edge.remarks import Remark
+from trea_edge.storage.archive import Archive
+from trea_edge.storage.revisions import usual_completeness
+from trea_edge.storage.state import State
+from trea_edge.verbs.accounts import account_of_forecast
+from trea_edge.verbs.job import Job
+from trea_edge.verbs.replay import Replay, last_year_replayed
+
+
+@dataclass(frozen=True, eq=False)
+class Issue:
+    job: Job
+    state: State
+    forecaster: Forecaster
+    archive: Archive | None
+    assessment: Assessment
+
+    @classmethod
+    def of(cls, job: Job, basis: Basis) -> "Issue":
+        panel = job.reading.panel
+        state, forecaster = job.up_to_date()
+        require_history(panel, panel.last_week + 1)
+        archive = Archive.beside(job.state_path, state.series_id) if job.state_path else None
+        late = Policy(job.reading.options.incomplete_weeks, usual_completeness(archive, panel) if archive else ())
+        weather_ahead = any(not np.isnan(values[panel.last_week + 1 :]).all() for values in panel.climate.values())
+        if weather_ahead:
+            job.say(Remark("Weather given for the weeks ahead is used in place of their usual weather."))
+        run = forecast_from(
+            forecaster, state.fit.adapter, np.array([panel.last_week]), late=late, weather_ahead=weather_ahead
+        )
+        job.say(*account_of_forecast(run))
+        earlier = [job.saved.last_seen, job.saved.adapted_to] if job.saved else []
+        lost = {region for series in earlier for region in state.last_seen.lost_regions(series)}
+        assessment = Assessment(run, basis, {panel.last_week: run.last_parts.completeness}, tuple(sorted(lost)))
+        return cls(job, replace(state, decisions=asdict(basis.choices)), forecaster, archive, assessment)
+
+    @cached_property
+    def whole(self) -> Panel:
+        """The data without its incomplete weeks, which are no outcome to score on."""
+        panel = self.forecaster.panel
+        return panel.weeks(0, max(1, panel.last_week + 1 - len(self.assessment.run.last_parts.completeness)))
+
+    @cached_property
+    def replay(self) -> Replay | None:
+        return last_year_replayed(self.forecaster, self.whole, self.assessment.basis)
+
+    def keep(self, *, with_alerts: bool) -> None:
+        """Save the state, and add to the archive what was issued."""
+        self.job.save(self.state)
+        if self.archive:
+            provenance = {"files": self.state.hashes, "models": self.state.models}
+            self.archive.add(self.assessment.run.forecast, {**provenance, "backbone": self.forecaster.backbone.name})
+            if with_alerts:
+                self.archive.add_alerts(as_issued(self.assessment))

@@ -1,0 +1,62 @@
+"""Forecasting from past weeks, and scoring what comes out."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from trea_edge.arrays import Floats, Ints
+from trea_edge.decisions.assessment import Assessment
+from trea_edge.decisions.basis import Basis
+from trea_edge.decisions.scores import AlertScores, score_alerts
+from trea_edge.model.adaptation import adapt_to
+from trea_edge.model.adapter import Adapter
+from trea_edge.model.forecaster import LEAST_WEEKS, Forecaster, Parts
+from trea_edge.model.late_reports import Completeness, Policy
+from trea_edge.model.run import forecast_from
+from trea_edge.panel import Panel
+from trea_edge.skill import Scorecard, Skill
+
+USUAL_K = 78
+RECORD_ORIGINS = 52
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    assessment: Assessment
+    skill: Skill
+    whole_until: int
+
+    @cached_property
+    def alert_scores(self) -> AlertScores:
+        return score_alerts(self.assessment.alerts, self.whole_until)
+
+
+def replay(forecaster: Forecaster, adapter: Adapter, origins: Ints, late: Policy, basis: Basis) -> Replay:
+    scorecard = Scorecard(forecaster.panel)
+    completeness: dict[int, Completeness] = {}
+
+    def inspect(origin: int, parts: Parts, issued: Floats | None) -> None:
+        completeness[origin] = parts.completeness
+        scorecard.add(origin, parts, issued)
+
+    run = forecast_from(forecaster, adapter, origins, late=late, inspect=inspect)
+    last_week = forecaster.panel.last_week
+    whole_until = last_week - len(completeness.get(last_week, ()))
+    return Replay(Assessment(run, basis, completeness), scorecard.skill(), whole_until)
+
+
+def last_year_replayed(forecaster: Forecaster, whole: Panel, basis: Basis) -> Replay | None:
+    """At most 52 origins of the `whole` weeks, by a fit that saw none of their outcomes. None if there are none."""
+    if len(whole.counted_weeks) <= LEAST_WEEKS:
+        return None
+    origins = forecaster.origins(default_k(whole) - 1, whole.last_week)[-RECORD_ORIGINS:]
+    if not len(origins):
+        return None
+    fit, earlier = adapt_to(whole, int(origins[0]) + 1, forecaster.backbone, forecaster.models)
+    return replay(earlier, fit.adapter, np.array(origins), Policy(), basis)
+
+
+def default_k(panel: Panel) -> int:
+    counted = panel.counted_weeks
+    return int(counted[:LEAST_WEEKS].max(initial=counted[: min(USUAL_K, len(counted) // 2)].max(initial=0))) + 1
