@@ -205,3 +205,7 @@ def test_a_header_merged_over_two_rows(tmp_path):
             sheet.write_column(cell, column)
     assert "Probables, Confirmados" in refusal(tmp_path / "merged.xlsx")
     assert_reads_as(reading(tmp_path / "merged.xlsx", cases_column="Confirmados"), WIDE)
+
+
+def test_odd_characters_do_not_change_the_encoding(file):
+    assert_reads_as(reading(file(TEXT.replace("Cerro", "\x1b[31mCerro\x1b[0m"))), WIDE)

@@ -17,7 +17,7 @@ from trea_edge.reading.headers import ROWS_SEARCHED, find_header
 from trea_edge.reading.tables import Column, Table, cell_text
 from trea_edge.reading.vocabulary import PLACES, mentions
 
-# More code pages would have the library mistake one Latin alphabet for another.
+# In order of preference. More code pages would have the library mistake one Latin alphabet for another.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _NARROW = 200
 
@@ -31,7 +31,8 @@ _NOT_A_TABLE = "Save the table from a spreadsheet as CSV or .xlsx."
 def read_delimited(file: str, content: bytes, named: Collection[str]) -> Table:
     from charset_normalizer import from_bytes
 
-    decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
+    possible = from_bytes(content, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    decoded = min(possible, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     text = "" if decoded is None else str(decoded)
     lines = [line[0] for line in islice(_LINE.finditer(text), 2 * ROWS_SEARCHED)]
     start = "".join(lines).lstrip()[:2000]
