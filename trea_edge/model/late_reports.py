@@ -16,7 +16,7 @@ Completeness = tuple[float, ...]
 BASE_WEEKS = 4
 # In log: the least fall from the weeks before that is looked into, and the shortfall from the expected count that
 # is taken for late reports, from the smoothest countries to the noisiest.
-LEAST_FALL = 0.25
+LEAST_FALL = 0.3
 LEAST_SHORTFALL, SURE_SHORTFALL = 0.45, 0.6
 LEAST_EXPECTED_CASES = 15
 # An assumption, which only tempers the estimate: a week that is plainly late is some 25% to 65% complete.
@@ -40,7 +40,11 @@ class Policy:
 def recognise(history: History, network: OnnxModel) -> Completeness:
     """The shortfall of the last week or two, if it is sudden and the regions share it."""
     course = _shared_course(history.cases)
-    if len(course) <= BASE_WEEKS or course[-1] > min(course[-2], np.median(course[-4:-1])) - LEAST_FALL:
+    if len(course) <= BASE_WEEKS:
+        return ()
+    # A decline that was already under way is real, and so is the return from a backlog's spike.
+    decline = min(0.0, float(np.median(np.diff(course[-5:-1]))))
+    if course[-1] > min(course[-2] + decline, float(np.median(course[-4:-1]))) - LEAST_FALL:
         return ()
     noise = float(np.median(np.append(1.5 * np.abs(np.diff(course[:-1])), [0.15] * 6)))
     shortfalls, (expected,) = _shortfalls(history, 1, network)
@@ -49,7 +53,7 @@ def recognise(history: History, network: OnnxModel) -> Completeness:
     if expected.sum() < LEAST_EXPECTED_CASES or shortfalls[0] > -limit or sharing < 0.7 * np.sqrt(expected).sum():
         return ()
     two_weeks, _ = _shortfalls(history, 2, network)
-    if two_weeks[0] < -0.6 * limit and course[-2] < np.median(course[-5:-2]) - LEAST_FALL:
+    if two_weeks[0] < -0.6 * limit and course[-2] < np.median(course[-5:-2]) + 2 * decline - LEAST_FALL:
         return _rounded(two_weeks)
     doubt = noise**2 / (noise**2 + TYPICAL_SHARE_SPREAD**2)
     return _rounded(shortfalls + doubt * np.clip(np.log(TYPICAL_SHARE) - shortfalls, -0.5, 0.5))

@@ -1,0 +1,1 @@
+"""`make skill`: the figures of the model card."""

@@ -1,0 +1,80 @@
+import io
+
+import pandas as pd
+import pytest
+
+import trea_edge
+from tests.synthetic import country
+
+TABLE = country(weeks=70, climate=False)
+
+
+def test_the_table_has_the_documented_layout(run):
+    TABLE.to_csv("a.csv", index=False)
+    table = pd.read_csv(io.StringIO(run("forecast", "a.csv").stdout))
+    assert ",".join(table) == "region,origin,date,epi_week,horizon,median,lower_50,upper_50,lower_90,upper_90"
+    assert table.iloc[0, :5].tolist() == ["Region 1", "2023-04-30", "2023-05-07", "2023-W19", 1]
+    assert table["median"].tolist() == trea_edge.forecast(TABLE, state=None).table()["median"].tolist()
+
+
+def test_backtest_shows_every_method_and_saves_nothing(run, folder):
+    TABLE.to_csv("a.csv", index=False)
+    result = run("backtest", "a.csv")
+    for words in ("full model", "backbone alone", "ETSIR alone", "last year", "beat persistence", "from 35 weeks"):
+        assert words in result.stdout
+    assert [path.name for path in folder.iterdir()] == ["a.csv"]
+
+
+def test_backtest_scores_agree_with_its_own_table():
+    result = trea_edge.backtest(TABLE, K=50, state=None)
+    rows = result.table("quantiles").merge(TABLE, on=["date", "region"])
+    rows = rows.merge(TABLE.rename(columns={"date": "origin", "cases": "last"}), on=["origin", "region"])
+    for method, column in (("full model", "q0.5"), ("persistence", "last")):
+        expected = (rows["cases"] - rows[column]).abs().mean()
+        assert result.skill.by_horizon.loc[(method, "all"), "mae"] == pytest.approx(expected, abs=0.01)
+
+
+def test_no_skill_is_quoted_without_unseen_weeks():
+    assert "no skill to show" in trea_edge.backtest(TABLE, K=70, state=None).skill.verdict()
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["forecast", "absent.csv"], "absent.csv"),
+        (["forecast", "undated.csv"], "week"),
+        (["forecast", "text.csv"], "many"),
+        (["forecast", "a.csv", "--K", 500], "beyond the data"),
+        (["backtest", "a.csv", "--K", 0], "--K 0"),
+        (["backtest", "a.csv", "--K", -3], "--K -3"),
+        (["forecast"], "Name the file"),
+        (["forecast", "a.csv", "--backbone", "oracle"], "oracle"),
+    ],
+)
+def test_bad_input_gets_one_message_and_earlier_outputs_stay(run, folder, words, cause):
+    TABLE.to_csv("a.csv", index=False)
+    TABLE.drop(columns="date").to_csv("undated.csv", index=False)
+    TABLE.astype({"cases": object}).assign(cases=lambda t: t["cases"].mask(t.index == 7, "many")).to_csv(
+        "text.csv", index=False
+    )
+    (folder / "out.csv").write_text("earlier")
+    result = run(*words, "--out", "out.csv")
+    assert result.exit_code == 1 and result.stderr.count("Error:") == 1 and cause in result.stderr.split("Error:")[1]
+    assert (folder / "out.csv").read_text() == "earlier"
+    assert not (folder / "trea-edge.json").exists()
+
+
+@pytest.mark.parametrize("out", ["a.csv", "trea-edge.json"])
+def test_an_output_never_replaces_an_input(run, folder, out):
+    TABLE.to_csv("a.csv", index=False)
+    run("adapt", "a.csv")
+    before = (folder / out).read_bytes()
+    assert run("forecast", "--out", out).exit_code == 1
+    assert (folder / out).read_bytes() == before
+
+
+def test_the_example_is_labelled_forecastable_and_overwrites_nothing(run, folder):
+    assert "simulated" in run("example").stderr
+    assert trea_edge.forecast("simulated-example.csv").table()["region"].str.startswith("Simulated").all()
+    (folder / "mine.csv").write_text("real")
+    assert run("example", "--out", "mine.csv").exit_code == 1
