@@ -24,6 +24,6 @@ def check(data: tuple[Path, ...], out: Path | None, climate: tuple[Path, ...], *
 
     DATA is one file, several, or a folder of exports.
     """
-    from trea_edge.check import check as check_files
+    from trea_edge.verbs.check import check as check_files
 
     check_files(data, out=out, climate=climate, **read_options)

@@ -13,9 +13,9 @@ from trea_edge.cli.check import check as command
 
 import trea_edge.reading
 from tests.reading.made_up import assert_reads_as, counts, reading, tidy
-from trea_edge.check import check
 from trea_edge.errors import InputError
 from trea_edge.reading import ReadOptions
+from trea_edge.verbs.check import check
 
 WIDE = counts(regions=("=1+1", "<script>alert(1)</script>", "Bahía"))
 READER = Path(trea_edge.reading.__file__).parent

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from tests.reading.made_up import reading, refusal
-from trea_edge.check import check
+from trea_edge.verbs.check import check
 
 ANSWERS = {
     "singapore-bulletin-all-diseases.csv": {"where": "disease=Dengue Fever"},

@@ -184,8 +184,8 @@ def test_a_range_that_is_cut_short_is_left_out(file):
 def test_incomplete_last_weeks():
     wide = WIDE.copy()
     wide.iloc[-1] //= 5
-    assert "--incomplete-weeks" in problems(reading(tidy(wide)))
-    assert reading(tidy(wide), incomplete_weeks=2).panel.last_week == 17
+    assert any("may be incomplete" in str(remark) for remark in reading(tidy(wide)).details)
+    assert reading(tidy(wide), incomplete_weeks=2).panel.last_week == 19
 
 
 def test_daily_counts():

@@ -55,7 +55,7 @@ def _read(exports: Exports) -> tuple[Block, list[Block]]:
             parts.append(gaps.in_weeks(part, weekday, options, notes) if daily else part)
     weekly = parts[0] if len(parts) == 1 else joined(parts, notes)
     oddities.refuse_stray_last_week(weekly)
-    weekly = gaps.without_unfinished_weeks(gaps.with_zeros(weekly, options, notes), options, notes)
+    weekly = gaps.without_unfinished_weeks(gaps.with_zeros(weekly, options, notes), notes)
     if not weekly.counted.any():
         raise no_count
     oddities.point_out(weekly, notes)

@@ -108,8 +108,8 @@ def in_weeks(block: Block, weekday: int, options: ReadOptions, notes: Notes) -> 
     return replace(block, keys=keys, values={"cases": cases}, unsaid=unsaid, daily=False, cut_short=None)
 
 
-def without_unfinished_weeks(block: Block, options: ReadOptions, notes: Notes) -> Block:
-    """Empties the last weeks where they are a template's zeros, are not over, or are said to be incomplete."""
+def without_unfinished_weeks(block: Block, notes: Notes) -> Block:
+    """Empties the last weeks where they are a template's zeros, or are not over."""
     counted = np.flatnonzero(block.counted)
     totals = np.nansum(block.cases, axis=1)
     busy = np.flatnonzero(totals > 0)
@@ -121,9 +121,6 @@ def without_unfinished_weeks(block: Block, options: ReadOptions, notes: Notes) -
             notes.add(
                 Problem("The zeros from {date} on were taken for weeks not yet reported.", date=block.dates[zeros[0]])
             )
-    if options.incomplete_weeks and stop:
-        stop = int(np.searchsorted(counted, counted[stop - 1] + 1 - options.incomplete_weeks))
-        notes.add(Remark("Last weeks left out as incomplete: {count}.", count=options.incomplete_weeks))
     if stop and ((last := block.keys[counted[stop - 1]]) == block.cut_short or last <= today() < last + 7):
         stop -= 1
         notes.add(Problem("The week of {date} is not whole yet, and was left out.", date=day(last)))

@@ -50,12 +50,13 @@ def _point_out_sudden_drop(block: Block, counted: np.ndarray, notes: Notes) -> N
     totals = recent[:, ~np.isnan(recent).any(axis=0)].sum(axis=1)
     if len(totals) > 1 and totals[:-1].min() >= _BUSY_TOTAL and totals[-1] < 0.5 * totals[:-1].min():
         notes.add(
-            Problem(
-                "The week of {date} has {count} cases after {before}. If it is incomplete, pass --incomplete-weeks 1.",
+            Remark(
+                "The week of {date} has {count} cases after {before}, and may be incomplete.",
                 date=block.dates[counted[-1]],
                 count=int(totals[-1]),
                 before=int(totals[-2]),
-            )
+            ),
+            detail=True,
         )
 
 

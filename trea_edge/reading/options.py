@@ -16,7 +16,7 @@ CHOICES = {
     "repeated": ("sum", "once"),
     "rain_unit": ("mm", "m", "in", "mm/day", "m/day"),
 }
-_RANGES = {"year": range(1900, 2200), "incomplete_weeks": range(53)}
+_RANGES = {"year": range(1900, 2200), "incomplete_weeks": range(9)}
 _LISTS = ("sheet", "where", "sum_over", "keep_region")
 
 

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from trea_edge.errors import InputError
+from trea_edge.outputs.delimited import csv_chunks
 from trea_edge.panel import Panel
 from trea_edge.reading import ReadOptions, Sources, read, read_weather_alone
 from trea_edge.reading.count_columns import NoCountColumn
 from trea_edge.remarks import Remark, announce, listing
-from trea_edge.spreadsheet_text import protect
 from trea_edge.storage.atomic import refuse_to_overwrite, replacing
 
 
@@ -36,12 +36,8 @@ def check(
     table = _tidy(reading.panel)
     if out is not None:
         refuse_to_overwrite(Path(out), (file.path for file in reading.files))
-        names = {name: protect(name) for name in reading.panel.regions}
         with replacing(Path(out)) as file:
-            # Without the byte-order mark Excel garbles accents.
-            table.assign(region=table["region"].map(names)).to_csv(
-                file, index=False, encoding="utf-8-sig", float_format="%.10g", lineterminator="\n"
-            )
+            file.writelines(csv_chunks(table.astype(dict.fromkeys(table.columns[2:], float))))
         announce([Remark("Wrote {file}.", file=out)])
     return table
 
