@@ -14,7 +14,8 @@ from trea_edge.model.forecaster import LEAST_WEEKS
 from trea_edge.model.history import History, history_at
 from trea_edge.model.late_reports import Policy, completed
 from trea_edge.model.shipped import load_models
-from trea_edge.outputs.formats import require_folder_of, write_csv
+from trea_edge.outputs.files import write_csv
+from trea_edge.outputs.formats import require_folder_of
 from trea_edge.progress import tracked
 from trea_edge.reading import Sources
 from trea_edge.remarks import Remark
