@@ -1,0 +1,55 @@
+"""Files of cached forecasts: the trained backbones' for the product, and a researcher's own for the recipe."""
+
+from pathlib import Path
+
+import numpy as np
+
+from export.paper.experiments import NETWORKS, PRIORS, Experiments
+from export.paper.markdown import table
+from export.paper.systems import System
+from trea_edge.arrays import Floats
+from trea_edge.backbones.base import Quantiles
+from trea_edge.backbones.cached_file import CachedFile
+from trea_edge.backbones.cached_table import cached_table
+from trea_edge.model.history import history_at
+from trea_edge.model.late_reports import Policy, completed
+from trea_edge.model.shipped import load_models
+from trea_edge.outputs.files import write_csv
+
+
+def save_cached(experiments: Experiments, folder: Path) -> None:
+    """The first seed's medians, and the targets as they were cut."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for system in experiments.targets:
+        write_csv(system.panel.to_frame(), folder / f"{system.country}.csv")
+        histories = [history_at(system.panel, origin) for origin in system.origins]
+        for name in NETWORKS:
+            medians = (Quantiles(np.array([0.5]), cases[..., None]) for cases in experiments.backbone(system, name, 1))
+            # With no context, since these networks never see late weeks scaled up as the product has them.
+            forecasts = cached_table(zip(histories, medians, strict=True)).drop(columns="context")
+            write_csv(forecasts, folder / f"{name}-{system.name}.csv")
+
+
+def own_model_table(experiments: Experiments, files: dict[str, Path]) -> str:
+    """`files` are by country, or by country and K as in `mexico-78`."""
+    rows = []
+    for system in experiments.targets:
+        if path := files.get(system.name, files.get(system.country)):
+            own = _medians(CachedFile(path), system)
+            corrected = (
+                np.mean(
+                    [system.mae(experiments.trea_net(system, own, seed, prior).cases) for seed in experiments.seeds]
+                )
+                for prior in PRIORS
+            )
+            rows.append([system.name, path.name, *(f"{mae:,.1f}" for mae in (system.mae(own), *corrected))])
+    return table(["Target", "File", "MAE alone", *(f"Corrected, ETSIR {prior}" for prior in PRIORS)], rows)
+
+
+def _medians(file: CachedFile, system: System) -> Floats:
+    medians = np.zeros(system.truth.shape)
+    for row in np.flatnonzero(system.origins <= system.origins[system.test][-1]):
+        history = history_at(system.panel, system.origins[row])
+        given = file.forecast(completed(history, Policy().completeness(history, load_models().network)))
+        medians[row] = given.cases[..., list(given.levels).index(0.5)]
+    return medians
