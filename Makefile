@@ -3,8 +3,11 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PROFILE ?= release
 PLATFORM ?= windows
+OLDEST_PYTHON ?= 3.11
+NEWEST_PYTHON ?= 3.13
 
-.PHONY: demo test lint wheel artifacts skill paper bench bundle chap-check hub-check
+.PHONY: demo test lint wheel artifacts skill paper bench chap-check hub-check
+.PHONY: bundle lock wine-check offline-check test-oldest test-newest
 
 $(VENV)/.runtime: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -14,6 +17,9 @@ $(VENV)/.runtime: pyproject.toml
 $(VENV)/.dev: $(VENV)/.runtime constraints.txt
 	$(BIN)/pip install --quiet -r constraints.txt -e ".[dev]"
 	touch $@
+
+$(BIN)/uv: | $(VENV)/.runtime
+	$(BIN)/pip install --quiet uv
 
 demo: $(VENV)/.runtime
 	rm -rf demo && mkdir demo
@@ -25,6 +31,20 @@ demo: $(VENV)/.runtime
 
 test: $(VENV)/.dev
 	$(BIN)/pytest
+
+# $(call test-on,PYTHON,RESOLUTION) runs the tests that need no torch, in an environment of their own.
+define test-on
+	$(BIN)/uv venv --quiet --clear --no-python-downloads --python $(1) build/$@
+	$(BIN)/uv pip install --python build/$@ --resolution $(2) --only-binary :all: -r pyproject.toml
+	$(BIN)/uv pip install --quiet --python build/$@ -e ".[test]"
+	build/$@/bin/pytest $(TESTS)
+endef
+
+test-oldest: $(BIN)/uv
+	$(call test-on,$(OLDEST_PYTHON),lowest-direct)
+
+test-newest: $(BIN)/uv
+	$(call test-on,$(NEWEST_PYTHON),highest)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -44,14 +64,28 @@ skill: $(VENV)/.dev
 	$(BIN)/python -m export.skill --panels "$(PANELS)"
 
 paper: $(VENV)/.dev
-	$(BIN)/pip install --quiet -r constraints.txt -e ".[paper]"
 	$(BIN)/python -m export.paper --panels "$(PANELS)" --profile $(PROFILE)
 
 bench: $(VENV)/.dev
-	$(BIN)/python -m benchmarks.speed --panels "$(PANELS)"
+	$(BIN)/python -m benchmarks.speed --panels "$(PANELS)" $(addprefix --only ,$(ONLY))
 
 bundle: wheel
 	$(BIN)/python -m bundle --platform $(PLATFORM)
+
+# One lock serves every platform, since Windows needs all that the others do.
+lock: $(BIN)/uv
+	$(BIN)/uv pip compile --quiet --upgrade pyproject.toml --python-platform windows --python-version 3.11 \
+		--only-binary :all: --generate-hashes --no-header --no-annotate --output-file bundle/locks/wheels.txt
+	$(BIN)/python -m bundle.conda_python
+
+# For the next two, DATA is a file of weekly counts. Without it they forecast the simulated example.
+wine-check: wheel
+	$(BIN)/python -m bundle --platform windows
+	$(BIN)/python -m bundle.checks.wine $(if $(DATA),"$(DATA)")
+
+offline-check: wheel
+	$(BIN)/python -m bundle --platform linux
+	$(BIN)/python -m bundle.checks.offline $(if $(DATA),"$(DATA)")
 
 chap-check: $(VENV)/.runtime
 	$(BIN)/python -m integrations.chap_check

@@ -1,0 +1,1 @@
+"""Zips that install trea-edge on a machine with no connection."""

@@ -1,0 +1,1 @@
+"""Runs the built zips as their users would."""
