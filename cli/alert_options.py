@@ -37,6 +37,6 @@ alert_options = all_of(
 
 language_option = click.option(
     "--lang",
-    type=click.Choice(LANGUAGES, case_sensitive=False),
-    help="The language of the bulletin, and of the workbook's sentences (at first en).",
+    metavar="|".join(LANGUAGES),
+    help="Of the bulletin and the workbook's sentences (at first en). Add a country for its numbers, as in es-MX.",
 )

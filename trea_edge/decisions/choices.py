@@ -43,8 +43,8 @@ class Choices:
             raise InputError(f"--rule must be one of {', '.join((RECENT, *CHANNELS))}, not {self.rule!r}.")
         if self.rule == TABLE and self.thresholds is None:
             raise InputError("The rule is your own table, but there is none. Give --thresholds FILE or a --rule.")
-        if self.lang not in LANGUAGES:
-            raise InputError(f"--lang must be one of {', '.join(LANGUAGES)}, not {self.lang!r}.")
+        if self.lang.partition("-")[0] not in LANGUAGES:
+            raise InputError(f"--lang must be one of {', '.join(LANGUAGES)}, or such as es-MX, not {self.lang!r}.")
         if not 1 <= self.watch < self.warning <= 99:
             raise InputError(
                 f"--watch ({self.watch:g}) must be below --warning ({self.warning:g}), "
@@ -76,6 +76,9 @@ class Choices:
                 values = changes[name] if isinstance(changes[name], list | tuple) else [changes[name]]
                 changes[name] = tuple(value for value in values if value not in (0, _FORGET))
         changes |= {name: float(changes[name]) for name in ("z", "least_cases", "watch", "warning") if name in changes}
+        if "lang" in changes:
+            language, dash, country = changes["lang"].replace("_", "-").partition("-")
+            changes["lang"] = language.lower() + dash + country.upper()
         if changes.get("thresholds"):
             if changes.setdefault("rule", TABLE) != TABLE:
                 raise InputError("--thresholds and --rule are two ways to say what is high. Give only one.")

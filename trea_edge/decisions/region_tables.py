@@ -55,12 +55,12 @@ class RegionRows:
         return cls(file, table.drop(columns=best)[columns >= 0], columns[columns >= 0], strangers)
 
     def column_of(self, what: str, names: Sequence[str]) -> str:
-        """The one column whose header has one of these words, or else the only column."""
-        fitting = named(self.cells, names) or list(self.cells)
+        """The one column whose header has one of these words. No other is guessed at, lest it hold something else."""
+        fitting = named(self.cells, names)
         if len(fitting) != 1:
             raise InputError(
-                f"{self.file} must have one column named {what}, and has: {listing(fitting) or 'none'}. "
-                "Keep only the one to use, and name it so."
+                f"{self.file} must have one column named {what}, and has: "
+                f"{listing(fitting or list(self.cells)) or 'none'}. Keep only the one to use, and name it so."
             )
         return fitting[0]
 

@@ -8,6 +8,7 @@ from trea_edge.decisions.paths import DRAWS, joint_paths
 from trea_edge.forecasts import HORIZON, Forecast, outcomes
 from trea_edge.model.run import Run
 from trea_edge.outputs.tables import SUMMARY_LEVELS
+from trea_edge.progress import tracked
 
 MONTH = 4
 SPANS = (MONTH, HORIZON)
@@ -35,7 +36,8 @@ def national_record(run: Run, rows: Ints, weeks: int = MONTH) -> tuple[Floats, F
     forecast = run.forecast
     totals, truths = np.full((len(rows), len(SUMMARY_LEVELS)), np.nan), np.full(len(rows), np.nan)
     counted = outcomes(forecast.panel.cases, forecast.origins[rows])[..., :weeks].sum(axis=-1)
-    for place, (row, truth, issued) in enumerate(zip(rows, counted, forecast.issued[rows], strict=True)):
+    past = list(zip(rows, counted, forecast.issued[rows], strict=True))
+    for place, (row, truth, issued) in enumerate(tracked(past, "Adding up")):
         if len(columns := np.flatnonzero(issued & ~np.isnan(truth))):
             dependence = dependence_at(run, int(forecast.origins[row]))
             paths = national_paths(forecast, row, dependence, columns=columns, weeks=weeks)

@@ -56,15 +56,18 @@ class Mark(leather.Shape):
         return ElementTree.Element("path", {"class": self.style, "d": path})
 
 
-class _Span(leather.Linear):
-    """A scale that ends where it is told to, and not at a round number."""
+@dataclass(frozen=True)
+class _Span(leather.Scale):
+    """A linear scale that ends where it is told to, and not at a round number."""
+
+    low: float
+    high: float
+
+    def contains(self, value: float) -> bool:
+        return self.low <= value <= self.high
 
     def project(self, value: float, range_min: float, range_max: float) -> float:
-        low, high = float(self._data_min), float(self._data_max)
-        return range_min + (float(value) - low) / (high - low) * (range_max - range_min)
-
-    def __init__(self, low: float, high: float) -> None:
-        self._data_min, self._data_max = low, high
+        return range_min + (value - self.low) / (self.high - self.low) * (range_max - range_min)
 
 
 def chart(
@@ -85,6 +88,8 @@ def chart(
     group = drawing.to_svg_group(width, height)
     group.remove(group[0])
     for element in group.iter():
+        if element.get("stroke") == leather.theme.zero_color:
+            element.set("class", "zero")
         element.attrib = {
             name: _LONG_DECIMALS.sub(r"\1", value) for name, value in element.attrib.items() if name not in _THEME
         }

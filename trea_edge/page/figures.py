@@ -19,7 +19,7 @@ from trea_edge.panel import WEEK
 
 PAST = np.arange(-19, 1)
 SHOWN = np.concatenate([PAST, HORIZONS])
-SMALL, LARGE = (380, 200), (480, 232)
+SMALL, LARGE = (380, 184), (480, 232)
 
 
 @dataclass(frozen=True, eq=False)

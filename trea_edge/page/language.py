@@ -6,17 +6,16 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from babel import Locale
+from babel import Locale, UnknownLocaleError
 from babel.dates import format_date, format_skeleton
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal, format_percent
 
+from trea_edge.errors import InputError
 from trea_edge.remarks import Remark
 
 CATALOGUES = Path(__file__).with_name("catalogues")
 NO_VALUE = "–"
-# English puts the day first, as most of the countries with dengue do.
-_LOCALES = {"en": "en_001", "es": "es", "pt": "pt", "fr": "fr"}
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 # Values that are labels, and must get no thousands mark.
 _LABELS = ("year", "row", "week")
@@ -31,9 +30,15 @@ def catalogue(code: str) -> dict[str, str]:
 
 
 class Language:
+    """`code` may name a country, as es-MX does, whose numbers and dates are then used."""
+
     def __init__(self, code: str) -> None:
-        self.code = code
-        self._locale = Locale.parse(_LOCALES[code])
+        self.code = code.partition("-")[0]
+        try:
+            # English puts the day first, as most of the countries with dengue do.
+            self._locale = Locale.parse("en-001" if code == "en" else code, sep="-", resolve_likely_subtags=False)
+        except (UnknownLocaleError, ValueError) as error:
+            raise InputError(f"The numbers and dates of --lang {code} are not known. Give {self.code}.") from error
 
     def text(self, template: str, /, **values: object) -> str:
         return catalogue(self.code).get(template, template).format(**values)

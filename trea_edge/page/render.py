@@ -30,7 +30,6 @@ def environment() -> Environment:
         loader=PackageLoader("trea_edge.page"),
         autoescape=True,
         undefined=StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
     )
 

@@ -25,6 +25,10 @@ def basis_of(job: Job, asked: dict[str, Any], out: Path | None, needs: Iterable[
     panel = job.reading.panel
     choices = Choices.saved_as(job.saved.decisions if job.saved else {}).but(asked)
     data_elements(choices.data_element)
+    if "lang" in asked:
+        from trea_edge.page.language import Language
+
+        Language(choices.lang)  # An unknown one is refused before it is saved.
     if choices.rule is None:
         choices = replace(choices, rule=usual_rule(panel))
         job.say(

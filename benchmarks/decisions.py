@@ -1,0 +1,107 @@
+"""Measures totals and alerts on real panels, and rewrites their figures in docs/alerts.md."""
+
+import argparse
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import trea_edge
+from trea_edge.decisions.choices import RECENT
+from trea_edge.decisions.scores import LAST_MONTH, LAST_WEEK, AlertScores, matched, score_alerts
+from trea_edge.decisions.thresholds import usual_rule
+from trea_edge.decisions.totals import SPANS, national_record
+from trea_edge.model.shipped import load_models
+from trea_edge.verbs.backtest import Backtest
+
+DOC = Path(__file__).resolve().parents[1] / "docs" / "alerts.md"
+START, END = "<!-- decisions:start -->", "<!-- decisions:end -->"
+SOURCES = ("brazil", "colombia", "nicaragua", "panama")
+
+
+def coverage_row(result: Backtest) -> dict[str, str]:
+    row = {}
+    for weeks in SPANS:
+        totals, truths = national_record(result.run, np.arange(len(result.run.forecast.origins)), weeks)
+        totals, truths = totals[~np.isnan(truths)], truths[~np.isnan(truths)]
+        for interval, (lower, upper) in {"90%": totals.T[3:], "50%": totals.T[1:3]}.items():
+            row[f"{weeks} weeks, {interval}"] = f"{np.mean((lower <= truths) & (truths <= upper)):.1%}"
+    return {"origins": str(len(result.run.forecast.origins)), **row}
+
+
+def scores_by_rule(result: Backtest) -> Iterator[tuple[str, AlertScores]]:
+    """By the rule for short histories, and by the endemic channel where that would be the default."""
+    assessment, panel = result.assessment, result.run.forecast.panel
+    for rule in dict.fromkeys([RECENT, usual_rule(panel)]):
+        basis = replace(assessment.basis, choices=replace(assessment.basis.choices, rule=rule))
+        whole_until = panel.last_week - len(assessment.completeness[panel.last_week])
+        yield rule, score_alerts(replace(assessment, basis=basis).alerts, whole_until)
+
+
+def brier_row(scores: AlertScores, question: str) -> dict[str, str]:
+    brier, levels = scores.by_question.loc[question], scores.by_level.loc[question]
+    return {
+        "base rate": f"{brier['base_rate']:.0%}",
+        "Brier score": f"{brier['forecast']:.3f}",
+        "better than base rate by": f"{1 - brier['forecast'] / brier['base']:.1%}",
+        "observed counts, likewise": f"{1 - brier['observed'] / brier['base']:.1%}",
+        **{f"{level}: came true": f"{row['came_true'] / row['alerts']:.0%}" for level, row in levels.iterrows()},
+    }
+
+
+def lead_row(scores: AlertScores, observed: str) -> dict[str, str]:
+    counts, forecast = scores.by_signal.loc[observed], scores.by_signal.loc[matched(observed)]
+    return {
+        "outbreaks": str(scores.outbreaks),
+        "counts alone": observed.removeprefix("observed: "),
+        "false-alarm rate": f"{forecast['false_alarm_rate']:.1%} / {counts['false_alarm_rate']:.1%}",
+        "caught": f"{forecast['caught']:.0f} / {counts['caught']:.0f}",
+        "caught ahead": f"{forecast['caught_ahead']:.0f} / {counts['caught_ahead']:.0f}",
+        "lead, weeks": f"{scores.lead_over(observed):+.1f}",
+    }
+
+
+def markdown(rows: list[dict[str, str]]) -> str:
+    lines = [list(rows[0]), ["---"] * len(rows[0]), *(list(row.values()) for row in rows)]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def report(panels: Path) -> str:
+    coverages, briers, leads = [], [], []
+    for path in [*sorted((panels / "target").glob("*.csv")), *(panels / "source" / f"{name}.csv" for name in SOURCES)]:
+        result = trea_edge.backtest(pd.read_csv(path), state=None)
+        name = {"panel": f"{path.parent.name}/{path.stem}"}
+        coverages.append(name | coverage_row(result))
+        for rule, scores in scores_by_rule(result):
+            briers.append(name | {"question": f"high, {rule}"} | brier_row(scores, "high"))
+            if path.parent.name == "target":
+                leads += [name | {"rule": rule} | lead_row(scores, observed) for observed in (LAST_WEEK, LAST_MONTH)]
+        briers.append(name | {"question": "rising"} | brier_row(scores, "rising"))
+    return "\n\n".join(
+        [
+            f"Measured with the models `{load_models().version}`.",
+            "How often the national total fell inside its interval:",
+            markdown(coverages),
+            "Alerts:",
+            markdown(briers),
+            "The forecast's alert on high / the observed counts', with the forecast allowed no more false alarms:",
+            markdown(leads),
+        ]
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--panels", type=Path, required=True, help="a folder that holds source/ and target/")
+    logging.disable(logging.WARNING)
+    block = report(parser.parse_args().panels)
+    before, _, rest = DOC.read_text(encoding="utf-8").partition(START)
+    DOC.write_text(f"{before}{START}\n{block}\n{END}{rest.partition(END)[2]}", encoding="utf-8")
+    print(block)
+
+
+if __name__ == "__main__":
+    main()
