@@ -39,7 +39,8 @@ def main() -> None:
     python = environment_with("hubdata", "hub-env") / "python"
     folder = empty_folder("hub-check")
     counts = trea_edge.example()
-    counts["region"] = counts["region"].replace({"Region 01": "07", "Region 02": "Bolívar, Río"})
+    awkward = dict(zip(counts["region"].unique(), ["07", "Bolívar, Río"], strict=False))
+    counts["region"] = counts["region"].replace(awkward)
     written = trea_edge.backtest(counts, K=150, state=None, format="hubverse", out=folder / "hub").table("hubverse")
     configure(folder / "hub", written)
     subprocess.run([python, "-c", READ_BACK, folder / "hub", folder / "read.csv"], check=True)

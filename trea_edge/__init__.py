@@ -10,13 +10,25 @@ if TYPE_CHECKING:
     from trea_edge.verbs.backbone import backbone
     from trea_edge.verbs.backtest import backtest
     from trea_edge.verbs.bulletin import bulletin
+    from trea_edge.verbs.check import check
     from trea_edge.verbs.climate import climate
     from trea_edge.verbs.example import example
     from trea_edge.verbs.forecast import forecast
     from trea_edge.verbs.thresholds import thresholds
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "adapt", "backbone", "backtest", "bulletin", "climate", "example", "forecast", "thresholds"]
+__all__ = [
+    "InputError",
+    "adapt",
+    "backbone",
+    "backtest",
+    "bulletin",
+    "check",
+    "climate",
+    "example",
+    "forecast",
+    "thresholds",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -2,12 +2,12 @@
 
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from trea_edge.decisions.assessment import Assessment
 from trea_edge.decisions.basis import Basis
-from trea_edge.decisions.changes import as_issued
 from trea_edge.model.adaptation import require_history
 from trea_edge.model.forecaster import Forecaster
 from trea_edge.model.late_reports import Policy
@@ -19,7 +19,9 @@ from trea_edge.storage.revisions import usual_completeness
 from trea_edge.storage.state import State
 from trea_edge.verbs.accounts import account_of_forecast
 from trea_edge.verbs.job import Job
-from trea_edge.verbs.replay import Replay, last_year_replayed
+
+if TYPE_CHECKING:
+    from trea_edge.verbs.replay import Replay
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +58,9 @@ class Issue:
         return panel.weeks(0, max(1, panel.last_week + 1 - len(self.assessment.run.last_parts.completeness)))
 
     @cached_property
-    def replay(self) -> Replay | None:
+    def replay(self) -> "Replay | None":
+        from trea_edge.verbs.replay import last_year_replayed
+
         return last_year_replayed(self.forecaster, self.whole, self.assessment.basis)
 
     def keep(self, *, with_alerts: bool) -> None:
@@ -66,4 +70,6 @@ class Issue:
             provenance = {"files": self.state.hashes, "models": self.state.models}
             self.archive.add(self.assessment.run.forecast, {**provenance, "backbone": self.forecaster.backbone.name})
             if with_alerts:
+                from trea_edge.decisions.changes import as_issued
+
                 self.archive.add_alerts(as_issued(self.assessment))
