@@ -52,7 +52,7 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 
 wheel: $(VENV)/.runtime
-	rm -rf build/lib
+	rm -rf build/lib dist/*.whl
 	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
 
 # PANELS is a folder of tidy panels to train on.
@@ -66,8 +66,11 @@ skill: $(VENV)/.dev
 paper: $(VENV)/.dev
 	$(BIN)/python -m export.paper --panels "$(PANELS)" --profile $(PROFILE)
 
-bench: $(VENV)/.dev
-	$(BIN)/python -m benchmarks.speed --panels "$(PANELS)" $(addprefix --only ,$(ONLY))
+# trea-edge is timed as its users install it, with no extras. ONLY may name some of: mexico large growth.
+bench: $(VENV)/.dev wheel
+	$(PYTHON) -m venv --clear build/bench
+	build/bench/bin/pip install --quiet dist/trea_edge-*.whl
+	$(BIN)/python -m benchmarks.speed --panels "$(PANELS)" --installed build/bench $(addprefix --only ,$(ONLY))
 
 bundle: wheel
 	$(BIN)/python -m bundle --platform $(PLATFORM)

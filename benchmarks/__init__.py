@@ -1,0 +1,1 @@
+"""Timings, for the tables in the docs."""
