@@ -12,7 +12,6 @@ from datetime import datetime
 from pathlib import Path
 
 import click
-
 from trea_edge.cli.main import trea_edge
 
 HERE = Path(__file__).resolve().parent
