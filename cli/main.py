@@ -31,6 +31,21 @@ class Commands(click.Group):
             raise click.ClickException(str(error)) from error
 
 
+def _show_version(ctx: click.Context, _: click.Parameter, asked: bool) -> None:
+    if not asked:
+        return
+    from trea_edge.manifest import read_manifest
+
+    try:
+        manifest = read_manifest()
+    except InputError as error:
+        raise click.ClickException(str(error)) from error
+    click.echo(f"trea-edge {__version__}\nmodels {manifest['version']}")
+    for name, model in manifest["models"].items():
+        click.echo(f"  {name} {model['sha256'][:12]}, {model['parameters']:,} parameters")
+    ctx.exit()
+
+
 @click.group(
     cls=Commands,
     commands=[
@@ -47,7 +62,14 @@ class Commands(click.Group):
         chap_predict,
     ],
 )
-@click.version_option(__version__, prog_name="trea-edge")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the versions of the program and its models.",
+)
 def trea_edge() -> None:
     """Forecast dengue 8 weeks ahead for each region, offline, from weekly counts."""
 

@@ -18,13 +18,13 @@ from export.sources import Source, load_sources
 from export.stages import Stages
 from export.to_onnx import backbone_to_onnx, correction_to_onnx
 from trea_edge.forecasts import LEVELS
-from trea_edge.manifest import MANIFEST
+from trea_edge.manifest import MANIFEST, version_of
 from trea_edge.model.correction import INPUTS
 from trea_edge.outputs.delimited import csv_chunks
 from trea_edge.storage.atomic import replacing
 from trea_edge.verbs.example import EXAMPLE
 
-EXAMPLE_SEED = 11
+EXAMPLE_SEED = 12
 
 
 def write_artifacts(trained: Trained, sources: Sequence[Source], profile: Profile, folder: Path) -> None:
@@ -55,7 +55,7 @@ def write_artifacts(trained: Trained, sources: Sequence[Source], profile: Profil
             {"name": s.name, "sha256": s.sha256, "weight": s.weight, "credit": s.credit} for s in sources
         ],
     }
-    files[MANIFEST] = (json.dumps(manifest, indent=1) + "\n").encode()
+    files[MANIFEST] = (json.dumps({"version": version_of(manifest), **manifest}, indent=1) + "\n").encode()
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         with replacing(folder / name) as file:
@@ -63,10 +63,10 @@ def write_artifacts(trained: Trained, sources: Sequence[Source], profile: Profil
 
 
 def simulated_example() -> bytes:
-    """Three years to mid-2026, on Sunday weeks."""
+    """Three years to the end of 2026, on Sunday weeks."""
     (panel,) = simulate(np.random.default_rng(EXAMPLE_SEED), countries=1, regions=12, weeks=156)
     table = panel.to_frame()
-    table["date"] += np.datetime64("2026-06-28") - panel.dates[-1]
+    table["date"] += np.datetime64("2026-12-20") - panel.dates[-1]
     table["region"] = table["region"].str.replace("Region", "Simulated")
     return b"".join(
         csv_chunks(table.astype({"temp_c": float, "precip_mm": float}).round({"temp_c": 1, "precip_mm": 1}))

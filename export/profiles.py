@@ -32,7 +32,7 @@ RELEASE = Profile(
     simulated_countries=30_000,
     pretraining=Schedule(steps=30_000, rate=2e-3),
     real_variations=2500,
-    tuning=Schedule(steps=700, rate=1e-3, real_share=0.6),
+    tuning=Schedule(steps=700, rate=1e-3, real_share=0.6, case_power=0.4),
     tunings=2,
     folds=4,
     origins_per_weight=240,

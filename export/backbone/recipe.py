@@ -1,7 +1,7 @@
 """The backbone's two stages: pretraining on simulation, then tuning on real panels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -52,7 +52,7 @@ class BackboneRecipe:
 
     def without_simulation(self, sources: Sequence[Source]) -> Network:
         """The same network trained on the real panels alone, for the ablation."""
-        schedule = Schedule(self.profile.tuning.steps, self.profile.pretraining.rate, real_share=1.0)
+        schedule = replace(self.profile.tuning, rate=self.profile.pretraining.rate, real_share=1.0)
         weights = self.stages.run(
             "real-only", self.tuning_settings(sources), lambda: self._tune(self._new(), sources, schedule, 0)
         )

@@ -16,14 +16,17 @@ from trea_edge.forecasts import LEVELS
 from trea_edge.panel import Panel
 
 COUNTRIES_PER_BATCH = 48
+FREAK = 3.5
 
 
 @dataclass(frozen=True)
 class Schedule:
+    """case_power: the loss is on this power of the cases, or on their log if it is 0."""
+
     steps: int
     rate: float
     real_share: float = 0.0
-    busy_power: float = 0.5
+    case_power: float = 0.0
 
 
 def simulated_bank(rng: np.random.Generator, countries: int) -> list[Panel]:
@@ -31,16 +34,24 @@ def simulated_bank(rng: np.random.Generator, countries: int) -> list[Panel]:
     return [replace(panel, climate={}, cases=panel.cases.copy()) for chunk in chunks for panel in chunk]
 
 
-def pinball(quantiles: Tensor, batch: Batch, busy_power: float) -> Tensor:
-    """Pinball loss in log1p. Busy regions and busy times count for more, as they do in any score on cases."""
+def pinball(quantiles: Tensor, batch: Batch, case_power: float) -> Tensor:
+    """Busy regions and busy times count for more, as they do in any score on cases."""
     seen = (batch.counts >= 0).float()
     counts = batch.counts.clamp(min=0)
-    level = recent_level(counts.log1p(), seen).exp()
+    level = recent_level(counts.log1p(), seen)
     usual = batch.members.T @ (batch.members @ counts.sum(1, True) / (batch.members @ seen.sum(1, True)))
-    weight = (level / (usual + 1)).clamp(max=25) ** busy_power * ~batch.truth.isnan()
-    miss = batch.truth.nan_to_num()[:, :, None] - quantiles
+    weight = (level.exp() / (usual + 1)).clamp(max=25).sqrt() * ~batch.truth.isnan()
+    truth, forecast = batch.truth.nan_to_num() - level, quantiles - level[:, :, None]
+    miss = _on_scale(truth, case_power)[:, :, None] - _on_scale(forecast, case_power)
     loss = miss * (torch.tensor(LEVELS, dtype=torch.float32) - (miss < 0).float())
     return (loss.mean(2) * weight).sum() / (weight.sum() + 1e-6)
+
+
+def _on_scale(logs: Tensor, power: float) -> Tensor:
+    """A power of the cases, going on in a straight line where a freak week would swamp the batch."""
+    if not power:
+        return logs
+    return torch.exp(power * logs.clamp(max=FREAK)) * (1 / power + (logs - FREAK).clamp(min=0))
 
 
 def train(
@@ -65,7 +76,7 @@ def train(
         batch = collate([example for example in examples if example])
         with torch.autocast("cpu", torch.bfloat16):
             quantiles = network(batch.counts, batch.holidays, batch.members)
-        pinball(quantiles, batch, schedule.busy_power).backward()
+        pinball(quantiles, batch, schedule.case_power).backward()
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = schedule.rate * min((step + 1) / 40, 1 - step / schedule.steps)
             optimiser.step()

@@ -26,3 +26,11 @@ def test_a_changed_model_is_refused(tmp_path):
     path.write_bytes(content)
     with pytest.raises(InputError, match="backbone.onnx is not the file"):
         load_models(tmp_path / "models")
+
+
+def test_a_changed_learned_value_is_refused(tmp_path):
+    shutil.copytree(ARTIFACTS, tmp_path / "models")
+    path = tmp_path / "models" / MANIFEST
+    path.write_text(path.read_text().replace('"gamma": ', '"gamma": 1'))
+    with pytest.raises(InputError, match="manifest has been changed"):
+        load_models(tmp_path / "models")

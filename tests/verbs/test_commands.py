@@ -5,6 +5,7 @@ import pytest
 
 import trea_edge
 from tests.synthetic import country
+from trea_edge.model.shipped import load_models
 
 TABLE = country(weeks=70, climate=False)
 
@@ -78,3 +79,7 @@ def test_the_example_is_labelled_forecastable_and_overwrites_nothing(run, folder
     assert trea_edge.forecast("simulated-example.csv").table()["region"].str.startswith("Simulated").all()
     (folder / "mine.csv").write_text("real")
     assert run("example", "--out", "mine.csv").exit_code == 1
+
+
+def test_version_names_the_models(run):
+    assert f"models {load_models().version}" in run("--version").stdout

@@ -1,7 +1,6 @@
 """The trained models and the values learned on the sources, checked against their manifest."""
 
 import hashlib
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -11,8 +10,7 @@ from typing import Any
 import numpy as np
 
 from trea_edge.arrays import Floats
-from trea_edge.errors import InputError
-from trea_edge.manifest import ARTIFACTS, MANIFEST
+from trea_edge.manifest import ARTIFACTS, damaged, read_manifest
 from trea_edge.model.adapter import Adapter
 from trea_edge.model.etsir import Etsir
 
@@ -33,21 +31,20 @@ class Models:
 
 @cache
 def load_models(folder: Path = ARTIFACTS) -> Models:
+    manifest = read_manifest(folder)
     try:
-        text = (folder / MANIFEST).read_bytes()
-        manifest = json.loads(text)
         network, correction = (_verified(folder, manifest["models"][name]) for name in ("backbone", "correction"))
-        learned = manifest["learned"]
-        return Models(
-            hashlib.sha256(json.dumps(manifest, sort_keys=True).encode()).hexdigest()[:12],
-            onnx_model(network),
-            onnx_model(correction),
-            Etsir(**learned["etsir"]),
-            Adapter(**learned["adapter"]),
-            np.array(learned["stretch"]),
-        )
-    except (OSError, ValueError, KeyError) as error:
-        raise InputError(f"The models in {folder} are damaged ({error}). Install trea-edge again.") from error
+    except (OSError, ValueError) as error:
+        raise damaged(folder, error) from error
+    learned = manifest["learned"]
+    return Models(
+        manifest["version"],
+        onnx_model(network),
+        onnx_model(correction),
+        Etsir(**learned["etsir"]),
+        Adapter(**learned["adapter"]),
+        np.array(learned["stretch"]),
+    )
 
 
 def onnx_model(content: bytes) -> OnnxModel:
