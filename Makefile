@@ -5,6 +5,7 @@ PROFILE ?= release
 PLATFORM ?= windows
 OLDEST_PYTHON ?= 3.11
 NEWEST_PYTHON ?= 3.13
+TORCH_TESTS := tests/backbones/test_zero_shot.py tests/paper tests/training
 
 .PHONY: demo test lint wheel artifacts skill paper bench chap-check hub-check
 .PHONY: bundle lock wine-check offline-check test-oldest test-newest
@@ -36,8 +37,9 @@ test: $(VENV)/.dev
 define test-on
 	$(BIN)/uv venv --quiet --clear --no-python-downloads --python $(1) build/$@
 	$(BIN)/uv pip install --python build/$@ --resolution $(2) --only-binary :all: -r pyproject.toml
-	$(BIN)/uv pip install --quiet --python build/$@ -e ".[test]"
-	build/$@/bin/pytest $(TESTS)
+	$(BIN)/uv pip freeze --python build/$@ > build/$@/versions.txt
+	$(BIN)/uv pip install --quiet --python build/$@ --constraint build/$@/versions.txt -e ".[test]"
+	build/$@/bin/pytest $(addprefix --ignore=,$(TORCH_TESTS)) $(TESTS)
 endef
 
 test-oldest: $(BIN)/uv

@@ -51,7 +51,7 @@ def later_monday(table: pd.DataFrame, folder: Path, installed: Installed) -> Pat
 def add_chap_files(table: pd.DataFrame, folder: Path, installed: Installed) -> None:
     def rows(weeks: pd.DataFrame, later: int) -> pd.DataFrame:
         days = weeks["date"].to_numpy("datetime64[D]") + later * WEEK
-        periods = [f"{day}/{day + 6}" for day in days]
+        periods = [f"{day}/{day + np.timedelta64(6, 'D')}" for day in days]
         return pd.DataFrame({"time_period": periods, "location": weeks["region"], "disease_cases": weeks["cases"]})
 
     # CHAP may ask only for regions that have a count, and for the weeks after the last count.
