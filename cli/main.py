@@ -79,4 +79,4 @@ def main() -> None:
         # A Windows console cannot show every region's name.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    trea_edge(prog_name="trea-edge")
+    trea_edge(prog_name="trea-edge", windows_expand_args=False)

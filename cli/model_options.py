@@ -13,7 +13,12 @@ state_option = click.option(
 )
 model_options = all_of(
     click.option("--K", "K", type=int, metavar="N", help="Adapt on the first N weeks only."),
-    click.option("--climate", multiple=True, metavar="FILE", help="Temperature and rain. May be given several times."),
+    click.option(
+        "--climate",
+        multiple=True,
+        metavar="FILE",
+        help="Temperature and rain. May be given several times; none forgets the saved ones.",
+    ),
     click.option(
         "--backbone",
         metavar="NAME|FILE",

@@ -38,7 +38,11 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--cumulative/--not-cumulative": {"default": None, "help": "Whether the counts are running totals."},
     "--absent": {"metavar": "zero|missing", "help": "What an absent or empty count means."},
     "--repeated": {"metavar": "sum|once", "help": "What to do with rows that repeat a week and region."},
-    "--incomplete-weeks": {"metavar": "N", "type": int, "help": "The last N weeks are incomplete, not a decline. 0: this export's are whole."},
+    "--incomplete-weeks": {
+        "metavar": "N",
+        "type": int,
+        "help": "The last N weeks are incomplete, not a decline. 0: this export's are whole.",
+    },
     "--temp-column": {"metavar": "NAME", "help": "The column of mean temperature, or none."},
     "--rain-column": {"metavar": "NAME", "help": "The column of rain, or none."},
     "--rain-unit": {"metavar": "UNIT", "help": "mm, m, in, mm/day or m/day, where the column does not say."},

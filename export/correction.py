@@ -9,9 +9,20 @@ from torch import Tensor, nn
 from tqdm import trange
 
 from trea_edge.arrays import Floats
+from trea_edge.model.correction import INPUTS
 
 BATCH = 1024
-WEIGHT_DECAY = 1.0
+WEIGHT_DECAY = 0.3
+# A few countries are too little to fit 5,000 weights freely: so trained, they harm the countries left out. The target
+# is therefore a linear rule on these inputs, fitted to the misses, with its terms then shrunk by these factors.
+RULE = {
+    "second_opinion_gap": 1.0,
+    "temp_anomaly": 0.4,
+    "rain_anomaly": 0.4,
+    "prior_gap": 0.5,
+    "second_opinion": 0.5,
+    "above_year": 0.5,
+}
 
 
 def _mlp(inputs: int, hidden: tuple[int, ...], dropout: float) -> nn.Sequential:
@@ -45,19 +56,33 @@ class Lessons:
 def train_correction(groups: Sequence[Lessons], *, steps: int, seed: int, blind: Sequence[int] = ()) -> GatedCorrection:
     """Minimises the absolute error, drawing samples by their weight. The inputs numbered in `blind` get no say."""
     torch.manual_seed(seed)
-    inputs = torch.tensor(np.concatenate([group.inputs for group in groups])).float()
+    inputs = np.concatenate([group.inputs for group in groups])
     inputs[:, list(blind)] = 0
-    miss = torch.tensor(np.concatenate([group.miss for group in groups])).float()
+    miss = np.concatenate([group.miss for group in groups])
     weight = np.concatenate([group.weight for group in groups]).astype(float)
-    draws = torch.tensor(np.random.default_rng(seed).choice(len(weight), (steps, BATCH), p=weight / weight.sum()))
+    target = torch.tensor(_shrunk_target(inputs, miss, weight)).float()
+    draws = np.random.default_rng(seed).choice(len(weight), (steps, BATCH), p=weight / weight.sum())
     model = GatedCorrection(inputs.shape[1])
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
     for step in trange(steps, desc="correction", mininterval=10):
-        gate, delta = model(inputs[draws[step]])
-        (gate * delta - miss[draws[step]]).abs().mean().backward()
+        gate, delta = model(torch.tensor(inputs[draws[step]]))
+        (gate * delta - target[draws[step]]).abs().mean().backward()
         optimiser.param_groups[0]["lr"] = 4e-3 * (1 - step / steps)
         optimiser.step()
         optimiser.zero_grad()
     for layers in (model.gate, model.delta):
         layers.get_parameter("0.weight").data[:, list(blind)] = 0
     return model.eval()
+
+
+def _shrunk_target(inputs: Floats, miss: Floats, weight: Floats) -> Floats:
+    columns = dict(zip(INPUTS, inputs.T, strict=True))
+    columns["prior_gap"] = (columns["prior"] - columns["second_opinion"]) * columns["prior"].any()
+    design = np.stack([columns[name] for name in RULE], axis=1)
+    coefficients = np.zeros(len(RULE))
+    # Least absolute error, by reweighted least squares.
+    for _ in range(6):
+        pull = weight / weight.sum() / np.maximum(np.abs(miss - design @ coefficients), 0.1)
+        gram = design.T @ (design * pull[:, None]) + 0.002 * np.eye(len(RULE))
+        coefficients = np.linalg.solve(gram, design.T @ (pull * miss))
+    return design @ (coefficients * list(RULE.values()))

@@ -1,6 +1,6 @@
 """Quantile forecasts: what every backbone and the full model give."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
@@ -12,6 +12,7 @@ HORIZON = 8
 HORIZONS = np.arange(1, HORIZON + 1)
 LEVELS = np.array([0.01, 0.025, *np.arange(1, 20) / 20, 0.975, 0.99])
 MEDIAN = len(LEVELS) // 2
+SUMMARY_LEVELS = {"median": 0.5, "lower_50": 0.25, "upper_50": 0.75, "lower_90": 0.05, "upper_90": 0.95}
 NORMAL_SCORES = np.array([NormalDist().inv_cdf(level) for level in LEVELS])
 
 
@@ -64,9 +65,6 @@ class Forecast:
     def truth(self) -> Floats:
         """[origins, regions, horizons] what was then counted, or NaN."""
         return outcomes(self.panel.cases, self.origins)
-
-    def at(self, rows: slice) -> "Forecast":
-        return replace(self, origins=self.origins[rows], quantiles=self.quantiles[rows])
 
 
 def outcomes(cases: Floats, origins: Ints) -> Floats:

@@ -10,6 +10,7 @@ from trea_edge.errors import InputError
 
 ARTIFACTS = Path(str(files("trea_edge.artifacts")))
 MANIFEST = "manifest.json"
+EXAMPLE = ARTIFACTS / "simulated-example.csv"
 
 
 def read_manifest(folder: Path = ARTIFACTS) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Scores of quantile forecasts. Truth is [...], and quantiles are [..., levels]."""
 
-
 from trea_edge.arrays import Bools, Floats
 from trea_edge.forecasts import LEVELS, level_index
 

@@ -33,8 +33,8 @@ class Skill:
 
     @property
     def weak_regions(self) -> list[str]:
-        """Where the model's error was above that of persistence."""
-        return list(self.by_region.index[self.by_region[FULL].round(2) > self.by_region[PERSISTENCE].round(2)])
+        """Where the model's error was above that of persistence, by enough to show in the printed figures."""
+        return list(self.by_region.index[self.by_region[FULL] > self.by_region[PERSISTENCE] + 0.05])
 
     def verdict(self) -> str:
         if not self.origins:
@@ -56,13 +56,14 @@ class Skill:
 
 
 class Scorecard:
-    """Adds up scores one origin at a time.
+    """Adds up scores one origin at a time, on the weeks up to `whole_until`.
 
     The three point forecasts get normal intervals in log1p, as wide as their own observable errors.
     """
 
-    def __init__(self, panel: Panel) -> None:
+    def __init__(self, panel: Panel, whole_until: int) -> None:
         self.panel = panel
+        self._outcomes = panel.cases[: whole_until + 1]
         self.origins = 0
         self._sums = np.zeros((len(METHODS), HORIZON, 4))
         self._counts = np.zeros((HORIZON, 4))
@@ -72,7 +73,7 @@ class Scorecard:
 
     def add(self, origin: int, parts: Parts, issued: Floats | None) -> None:
         """`issued` is the full model's quantiles, or None at an origin that only serves to size the intervals."""
-        truth = outcomes(self.panel.cases, np.array([origin]))[0, parts.columns]
+        truth = outcomes(self._outcomes, np.array([origin]))[0, parts.columns]
         last = held(history_at(self.panel, origin).cases, 1).T
         a_year_back = origin + HORIZONS - 52
         year_ago = np.where(a_year_back >= 0, self.panel.cases[np.maximum(a_year_back, 0)].T[parts.columns], np.nan)

@@ -16,7 +16,11 @@ def simulate(rng: np.random.Generator, *, countries: int, regions: int = 24, wee
     draws = Draws(rng, BURN_IN + weeks, countries, regions)
     weather = simulate_weather(draws)
     expected = expected_cases(draws, weather.suitability)[BURN_IN:]
-    dates = np.datetime64("2000-01-01") + rng.integers(0, 7000, countries) + WEEK * np.arange(weeks)[:, None]
+    dates = (
+        np.datetime64("2000-01-01")
+        + rng.integers(0, 7000, countries).astype("timedelta64[D]")
+        + WEEK * np.arange(weeks)[:, None]
+    )
     cases = report(Draws(rng, weeks, countries, regions), expected, dates)
     names = tuple(f"Region {number:0{len(str(regions))}}" for number in range(1, regions + 1))
     return [

@@ -16,7 +16,8 @@ from export.skill.realism import realism
 from export.skill.tables import Trial
 from export.sources import Source, episodes, load_sources
 from export.stages import Stages
-from trea_edge.backbones.choice import open_backbone
+from trea_edge.backbones.choice import open_backbone, open_zero_shot
+from trea_edge.backbones.content_cache import ContentCache
 from trea_edge.model.shipped import load_models
 
 CARD = Path("docs/model-card.md")
@@ -44,20 +45,24 @@ def main() -> None:
     longest = max(targets, key=lambda source: len(source.panels[0].dates)).panels[0]
 
     def backbones() -> str:
-        names = ("built-in", "persistence", "chronos-bolt", "chronos-2")
-        rows = {name: target.corrected_backbone(open_backbone(name)) for name in names}
+        rows = {name: target.corrected_backbone(open_backbone(name)) for name in ("built-in", "persistence")}
+        for name in RELEASE.teachers:
+            cache = ContentCache(open_zero_shot(name), Path("runs/skill"))
+            rows[name] = target.corrected_backbone(cache)
+            cache.save()
         return markdown(pd.DataFrame(rows).T.rename_axis("backbone"))
+
+    def scarce() -> str:
+        years, ratio = len(longest.dates) // 52, stress.long_history(longest, shipped)
+        table = markdown(stress.scarce_data(target.episodes, shipped))
+        return f"{table}\n\nWith {years} years of history, WIS is {ratio:.3f} times what it is with four."
 
     blocks = {
         "target": lambda: markdown(target.headline()),
         "left-out": lambda: markdown(folded.headline()),
         "phases": lambda: markdown(target.by_phase()),
         "late": lambda: markdown(stress.late_last_week(target.episodes, shipped, (0.2, 0.35, 0.5, 0.7)), digits=2),
-        "scarce": lambda: (
-            markdown(stress.scarce_data(target.episodes, shipped))
-            + f"\n\nWith {len(longest.dates) // 52} years of history, WIS is {stress.long_history(longest, shipped):.3f} "
-            "times what it is with four."
-        ),
+        "scarce": scarce,
         "realism": lambda: markdown(realism(sources), digits=2),
         "ablation": lambda: markdown(
             target.ablation(recipe).add_suffix(", target").join(folded.ablation(recipe).add_suffix(", left out"))

@@ -20,7 +20,7 @@ def month(result):
     return result.table().query("horizon <= 4")["median"].sum()
 
 
-@pytest.mark.parametrize("shares", [[0.35], [0.65, 0.25], [0.04]])
+@pytest.mark.parametrize("shares", [[0.35], [0.65, 0.25], [0.4, 0.4], [0.04]])
 def test_a_shared_shortfall_is_not_read_as_a_decline(shares):
     clean, late = outlook(steady()), outlook(thinned(steady(), shares))
     assert month(late) == pytest.approx(month(clean), rel=0.15)
@@ -56,8 +56,42 @@ def test_one_region_that_drops_is_flagged_and_the_rest_are_left_alone():
     assert result.run.doubtful[-1].tolist() == [False, False, False, True, False]
 
 
-def test_usual_completeness_is_learned_from_the_archive():
+def first(counts, weeks):
+    return {name: cases[:weeks] for name, cases in counts.items()}
+
+
+def test_usual_completeness_is_learned_from_the_archive_but_not_forced_on_a_whole_export():
     counts = steady(weeks=40)
-    for weeks in range(30, 40):
-        result = outlook(thinned({name: cases[:weeks] for name, cases in counts.items()}, [0.9, 0.7]), state="s.json")
-    assert result.run.last_parts.completeness == pytest.approx((0.9, 0.7), abs=0.01)
+    for weeks in range(31, 41):
+        result = outlook(thinned(first(counts, weeks), [0.9, 0.5]), state="s.json")
+    assert result.run.last_parts.completeness == pytest.approx((0.9, 0.5), abs=0.01)
+    assert outlook(counts, state="s.json").run.last_parts.completeness == ()
+
+
+def test_a_revision_of_all_weeks_is_not_learned_as_lateness():
+    counts = steady(weeks=40)
+    for weeks in range(32, 40):
+        outlook(first(counts, weeks), state="s.json")
+    revised = {name: np.round(1.4 * cases) for name, cases in counts.items()}
+    assert outlook(revised, state="s.json").run.last_parts.completeness == ()
+
+
+def test_that_an_export_is_whole_is_believed_of_that_export_only():
+    counts = thinned(steady(weeks=41), [0.3])
+    late_before = thinned(first(counts, 40), [0.3])
+    outlook(late_before, state="s.json", incomplete_weeks=0)
+    assert outlook(late_before, state="s.json").run.last_parts.completeness == ()
+    assert len(outlook(counts, state="s.json").run.last_parts.completeness) == 1
+
+
+def test_zeros_in_a_sheet_not_yet_filled_in_are_not_shown_as_safe():
+    result = outlook(thinned(steady(), [0] * 6))
+    assert month(result) == pytest.approx(month(outlook(steady())), rel=0.4)
+    assert result.run.doubtful.all()
+    assert any("not yet reported" in str(remark) for remark in result.remarks)
+
+
+def test_a_backtest_does_not_score_on_incomplete_weeks():
+    late, cut = thinned(steady(), [0.3, 0.1]), first(steady(), 68)
+    skills = [trea_edge.backtest(from_counts(counts), K=55, state=None).skill.by_horizon for counts in (late, cut)]
+    assert skills[0].equals(skills[1])

@@ -9,6 +9,7 @@ import trea_edge
 from tests.synthetic import country, first_weeks
 
 TABLE = country(weeks=100, climate=False)
+BY_SIZE = TABLE.groupby("region")["cases"].sum().sort_values().index
 
 
 def export(name, weeks, table=TABLE):
@@ -72,6 +73,7 @@ def test_new_models_bring_a_new_fit(run, monkeypatch):
     [
         (TABLE.assign(cases=TABLE["cases"] // 5), "counts differ"),
         (TABLE.assign(region="Other " + TABLE["region"]), "its regions are"),
+        (TABLE.replace({"region": dict(zip(BY_SIZE, BY_SIZE[::-1], strict=True))}), "other regions"),
         (first_weeks(TABLE, 60), "it ends on"),
         (TABLE[TABLE["date"] > "2022-10-01"], "weeks, and had 80"),
     ],
@@ -116,3 +118,50 @@ def test_a_bad_state_is_never_used(run, folder, damage, cause):
     result = run("forecast", "--out", "out.csv")
     assert result.exit_code == 1 and cause in result.stderr
     assert not (folder / "out.csv").exists()
+
+
+def test_a_lost_region_is_named_until_it_returns():
+    trea_edge.forecast(first_weeks(TABLE, 30))
+    for weeks in (31, 32):
+        short = trea_edge.forecast(first_weeks(TABLE, weeks).query("region != 'Region 2'"))
+        assert short.assessment.lacking(0) == ["Region 2"]
+    assert trea_edge.forecast(first_weeks(TABLE, 33)).assessment.lacking(0) == []
+
+
+def test_a_long_silent_region_is_left_out_of_the_national_total():
+    table = first_weeks(TABLE, 60)
+    table = table[(table["region"] != "Region 2") | (table["date"] < "2022-06-01")]
+    assert trea_edge.forecast(table).assessment.lacking(0) == ["Region 2"]
+
+
+def test_a_climate_file_that_is_gone_can_be_given_up(run, folder):
+    weather = country(weeks=30).drop(columns="cases")
+    weather.to_csv("weather.csv", index=False)
+    run("adapt", export("a.csv", 30), "--climate", "weather.csv")
+    (folder / "weather.csv").unlink()
+    assert "--climate none" in run("forecast", "--out", "out.csv").stderr
+    assert "has gone" in run("forecast", "--out", "out.csv", "--climate", "none").stderr
+
+
+def test_a_folder_of_exports_follows_a_renamed_region_and_passes_over_the_example(folder):
+    export("old.csv", 30)
+    export("new.csv", 31, TABLE.replace({"region": {"Region 2": "Capital"}}))
+    trea_edge.example("simulated-example.csv")
+    table = trea_edge.check(folder)
+    assert set(table["region"]) == {"Capital", "Region 1", "Region 3", "Region 4", "Region 5"}
+    assert table["cases"].sum() == first_weeks(TABLE, 31)["cases"].sum()
+
+
+def test_a_backfill_of_one_region_erases_no_other(folder):
+    export("old.csv", 30)
+    newer = first_weeks(TABLE, 31)
+    newer[(newer["region"] == "Region 1") | (newer["date"] > "2022-07-01")].to_csv("new.csv", index=False)
+    assert trea_edge.check(folder)["cases"].sum() == newer["cases"].sum()
+
+
+def test_one_date_mistyped_into_the_future_is_refused():
+    table = first_weeks(TABLE, 30).copy()
+    table["date"] += pd.Timedelta(weeks=(pd.Timestamp.now() - table["date"].max()).days // 7 - 1)
+    table.loc[table.index[-1], "date"] += pd.Timedelta(weeks=5)
+    with pytest.raises(trea_edge.InputError, match="Correct that date"):
+        trea_edge.forecast(table)

@@ -63,7 +63,7 @@ class CachedFile(Backbone):
         repeats = pd.Series(cells).duplicated().to_numpy()
         self._refuse(repeats, "repeats the region, origin and horizon of an earlier row. Keep one.", rows)
         self._require_every_cell(history, cells)
-        self._refuse(np.isnan(self._cases[rows]).any(axis=1), "has an empty quantile. Fill it in.", rows)
+        self._refuse(np.isnan(self._cases[rows].sum(axis=1)), "has an empty quantile. Fill it in.", rows)
         cases = self._cases[rows[np.argsort(cells)]]
         return Quantiles(self._levels, cases.reshape(len(history.regions), HORIZON, -1))
 

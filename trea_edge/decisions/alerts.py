@@ -17,7 +17,7 @@ from trea_edge.decisions.paths import regional_totals
 from trea_edge.decisions.thresholds import Thresholds
 from trea_edge.decisions.totals import MONTH
 from trea_edge.forecasts import HORIZONS
-from trea_edge.model.late_reports import TOO_FEW_TO_SCALE, Completeness
+from trea_edge.model.late_reports import Completeness, scaled_up
 from trea_edge.model.run import Run
 
 QUESTIONS = HIGH, RISING = "high", "rising"
@@ -78,7 +78,6 @@ def rising_bar(recent: Floats) -> Floats:
 
 def recent_total(cases: Floats, completeness: Completeness) -> Floats:
     """[regions] the last 4 weeks of cases [weeks, regions] as whole weeks. NaN if fewer than two have a count."""
-    shares = np.array([*[1.0] * MONTH, *completeness])[-MONTH:, None]
-    weeks = cases[-MONTH:] / np.where(shares < TOO_FEW_TO_SCALE, np.nan, shares)
+    weeks = scaled_up(cases[-MONTH:], completeness)
     counted = (~np.isnan(weeks)).sum(axis=0)
     return (MONTH * np.nansum(weeks, axis=0) / np.where(counted >= 2, counted, np.nan)).round()

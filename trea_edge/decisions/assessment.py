@@ -12,7 +12,7 @@ from trea_edge.decisions.basis import Basis
 from trea_edge.decisions.dependence import Dependence, dependence_at
 from trea_edge.decisions.paths import regional_totals
 from trea_edge.decisions.region_tables import names_where
-from trea_edge.decisions.totals import SPANS, national_paths, summary_of
+from trea_edge.decisions.totals import SPANS, in_total, national_paths, summary_of
 from trea_edge.model.late_reports import Completeness
 from trea_edge.model.run import Run
 from trea_edge.progress import tracked
@@ -70,4 +70,4 @@ class Assessment:
     def lacking(self, row: int) -> list[str]:
         """The regions that the national total is without."""
         panel = self.run.forecast.panel
-        return sorted({*names_where(panel, ~self.run.forecast.issued[row] & panel.placed), *self.lost})
+        return sorted({*names_where(panel, ~in_total(self.run.forecast, row) & panel.placed), *self.lost})

@@ -11,6 +11,7 @@ from trea_edge.decisions.totals import MONTH
 from trea_edge.forecasts import HORIZON, MEDIAN, outcomes
 from trea_edge.model.calibration import BUSY_CASES
 from trea_edge.model.history import held
+from trea_edge.model.late_reports import scaled_up
 from trea_edge.panel import Panel
 from trea_edge.reading.names import match_names
 from trea_edge.scoring import covered
@@ -39,7 +40,9 @@ def issued_record(archive: Archive, panel: Panel) -> IssuedRecord:
     for entry in archive.before(panel.dates[-1], MOST_ISSUES):
         regions, quantiles = entry.forecast()
         run = entry.run
-        last_counts = dict(zip(run["regions"], held(np.array(run["recent_cases"], float), 1)[0], strict=True))
+        # Repeating a week that was known to be incomplete would be too easy a rival.
+        recent = scaled_up(np.array(run["recent_cases"], float), run["completeness"])
+        last_counts = dict(zip(run["regions"], held(recent, 1)[0], strict=True))
         last, truth = np.array([last_counts[name] for name in regions])[:, None], _after(entry.origin, regions, panel)
         known = ~np.isnan(truth + last)
         busy = known & (last >= BUSY_CASES)

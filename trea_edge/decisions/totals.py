@@ -2,16 +2,22 @@
 
 import numpy as np
 
-from trea_edge.arrays import Floats, Ints
+from trea_edge.arrays import Bools, Floats, Ints
 from trea_edge.decisions.dependence import Dependence, dependence_at
 from trea_edge.decisions.paths import DRAWS, joint_paths
-from trea_edge.forecasts import HORIZON, Forecast, outcomes
+from trea_edge.forecasts import HORIZON, SUMMARY_LEVELS, Forecast, outcomes
 from trea_edge.model.run import Run
-from trea_edge.outputs.tables import SUMMARY_LEVELS
 from trea_edge.progress import tracked
 
 MONTH = 4
 SPANS = (MONTH, HORIZON)
+LONGEST_SILENCE = 13
+
+
+def in_total(forecast: Forecast, row: int) -> Bools:
+    """[regions] A region that has long been silent was most likely renamed or merged, and would be counted twice."""
+    origin = int(forecast.origins[row])
+    return (~np.isnan(forecast.panel.cases[max(0, origin + 1 - LONGEST_SILENCE) : origin + 1])).sum(axis=0) > 0
 
 
 def summary_of(draws: Floats) -> Floats:
@@ -22,8 +28,8 @@ def summary_of(draws: Floats) -> Floats:
 def national_paths(
     forecast: Forecast, row: int, dependence: Dependence, *, columns: Ints | None = None, weeks: int = HORIZON
 ) -> Floats:
-    """[weeks, draws] the sum over `columns`, or over every region that has a forecast, unknown places included."""
-    columns = np.flatnonzero(forecast.issued[row]) if columns is None else columns
+    """[weeks, draws] the sum over `columns`, or over every region that still reports, unknown places included."""
+    columns = np.flatnonzero(in_total(forecast, row)) if columns is None else columns
     chunks = joint_paths(forecast, row, columns, dependence, weeks)
     return sum((chunk.sum(axis=0) for chunk in chunks), np.zeros((weeks, DRAWS)))
 

@@ -7,12 +7,12 @@ import numpy as np
 from trea_edge.backbones.base import Backbone
 from trea_edge.errors import InputError
 from trea_edge.forecasts import HORIZON, HORIZONS, MEDIAN, outcomes
-from trea_edge.model import late_reports
 from trea_edge.model.adapter import VALIDATION_WEEKS, Adapter, Samples, fit_adapter
 from trea_edge.model.etsir import Etsir
 from trea_edge.model.etsir_fit import fit_etsir
 from trea_edge.model.forecaster import LEAST_WEEKS, Forecaster
 from trea_edge.model.history import history_at
+from trea_edge.model.late_reports import Policy
 from trea_edge.model.shipped import Models
 from trea_edge.model.weather import Climatology
 from trea_edge.model.window import WINDOW
@@ -29,6 +29,7 @@ class Fit:
     """What adapting found. Dates are ISO.
 
     local: False if there were too few weeks, so that the values are those learned on the sources.
+    climate: the variables that the data had.
     gain: the share of the backbone's error that the correction took off in the validation weeks, if there were any.
     """
 
@@ -37,6 +38,7 @@ class Fit:
     etsir: Etsir
     adapter: Adapter
     local: bool
+    climate: list[str]
     gain: float | None = None
 
 
@@ -62,16 +64,18 @@ def adapt_to(panel: Panel, weeks: int, backbone: Backbone, models: Models) -> tu
     require_history(panel, weeks)
     training = _training(panel, weeks)
     span = str(training.dates[0]), str(training.dates[-1])
-    whole = len(training.dates) - len(late_reports.recognise(history_at(panel, weeks - 1), models.network))
-    local = len(training.counted_weeks) >= LEAST_WEEKS_TO_FIT
+    whole = len(training.dates) - len(Policy().completeness(history_at(panel, weeks - 1), models.network))
+    local = int((training.counted_weeks < whole).sum()) >= LEAST_WEEKS_TO_FIT
     etsir = fit_etsir([training.weeks(0, whole)], models.etsir) if local else models.etsir
     forecaster = Forecaster(panel, backbone, models, etsir, Climatology.of(training))
     samples = _samples(forecaster, weeks - len(training.dates) + whole) if local else None
     if samples is None:
-        return Fit(*span, etsir, models.adapter, local), forecaster
+        return Fit(*span, etsir, models.adapter, local, sorted(panel.climate)), forecaster
     adapter = fit_adapter(*samples, models.adapter)
     before, after = (samples[1].loss(np.array(scalars)) for scalars in ((0, 0), (adapter.gamma, adapter.beta)))
-    return Fit(*span, etsir, adapter, local, round(1 - after / before, 4) if before else 0.0), forecaster
+    return Fit(
+        *span, etsir, adapter, local, sorted(panel.climate), round(1 - after / before, 4) if before else 0.0
+    ), forecaster
 
 
 def _training(panel: Panel, weeks: int) -> Panel:

@@ -18,7 +18,7 @@ BASE_WEEKS = 4
 # is taken for late reports, from the smoothest countries to the noisiest.
 LEAST_FALL = 0.3
 LEAST_SHORTFALL, SURE_SHORTFALL = 0.45, 0.6
-LEAST_EXPECTED_CASES = 15
+LEAST_EXPECTED_CASES, LEAST_BUSY_TOTAL = 15, 20
 # An assumption, which only tempers the estimate: a week that is plainly late is some 25% to 65% complete.
 TYPICAL_SHARE, TYPICAL_SHARE_SPREAD = 0.4, 0.45
 TOO_FEW_TO_SCALE = 0.1
@@ -34,38 +34,67 @@ class Policy:
     def completeness(self, history: History, network: OnnxModel) -> Completeness:
         if self.weeks is not None:
             return _rounded(_shortfalls(history, self.weeks, network)[0]) if self.weeks else ()
-        return _combined(self.usual, recognise(completed(history, self.usual), network))
+        if silent := _zero_weeks(history.cases):
+            return (0.0,) * silent
+        usual = self._usual_unless_fuller(history, network)
+        return _combined(usual, _recognised(completed(history, usual), network))
+
+    def _usual_unless_fuller(self, history: History, network: OnnxModel) -> Completeness:
+        """An export made later in the week is fuller than usual, and scaling it up would invent an outbreak."""
+        if not self.usual:
+            return ()
+        shortfalls, _ = _shortfalls(history, len(self.usual), network)
+        usual = np.log(max(self.usual[-1], TOO_FEW_TO_SCALE))
+        if shortfalls[-1] < max(usual / 2, usual + LEAST_FALL):
+            return self.usual
+        return _rounded(shortfalls[-1:]) if shortfalls[-1] < -LEAST_FALL else ()
 
 
-def recognise(history: History, network: OnnxModel) -> Completeness:
+def _zero_weeks(cases: Floats) -> int:
+    """How many weeks at the end have nothing but zeros straight after busy ones, as in a sheet not yet filled in."""
+    totals = np.nansum(cases[-53:], axis=1)
+    before = np.trim_zeros(totals, "b")
+    return len(totals) - len(before) if len(before) > BASE_WEEKS and np.median(before[-3:]) >= LEAST_BUSY_TOTAL else 0
+
+
+def _recognised(history: History, network: OnnxModel) -> Completeness:
     """The shortfall of the last week or two, if it is sudden and the regions share it."""
     course = _shared_course(history.cases)
-    if len(course) <= BASE_WEEKS:
+    if len(course) <= BASE_WEEKS + 1:
         return ()
-    # A decline that was already under way is real, and so is the return from a backlog's spike.
-    decline = min(0.0, float(np.median(np.diff(course[-5:-1]))))
-    if course[-1] > min(course[-2] + decline, float(np.median(course[-4:-1]))) - LEAST_FALL:
+    last_fall, fall_before = _sudden_fall(course), _sudden_fall(course[:-1])
+    both_fell = fall_before > SURE_SHORTFALL and course[-1] < course[-2] + LEAST_FALL / 2
+    if last_fall < LEAST_FALL and not both_fell:
         return ()
     noise = float(np.median(np.append(1.5 * np.abs(np.diff(course[:-1])), [0.15] * 6)))
-    shortfalls, (expected,) = _shortfalls(history, 1, network)
-    limit = max(np.clip(3 * noise, LEAST_SHORTFALL, SURE_SHORTFALL), 2.2 / np.sqrt(expected.sum() + 1))
-    sharing = np.sqrt(expected)[history.cases[-1] < 0.85 * expected].sum()
-    if expected.sum() < LEAST_EXPECTED_CASES or shortfalls[0] > -limit or sharing < 0.7 * np.sqrt(expected).sum():
+    shortfalls, expected = _shortfalls(history, 1 + bool(both_fell), network)
+    limit = max(np.clip(3 * noise, LEAST_SHORTFALL, SURE_SHORTFALL), 2.2 / np.sqrt(expected[-1].sum() + 1))
+    weight = np.sqrt(expected[-1])
+    shared = weight[history.cases[-1] < 0.85 * expected[-1]].sum() >= 0.7 * weight.sum()
+    if expected[-1].sum() < LEAST_EXPECTED_CASES or shortfalls.max() > -limit or not shared:
         return ()
-    two_weeks, _ = _shortfalls(history, 2, network)
-    if two_weeks[0] < -0.6 * limit and course[-2] < np.median(course[-5:-2]) + 2 * decline - LEAST_FALL:
+    if fall_before > LEAST_FALL and (two_weeks := _shortfalls(history, 2, network)[0])[0] < -0.6 * limit:
         return _rounded(two_weeks)
     doubt = noise**2 / (noise**2 + TYPICAL_SHARE_SPREAD**2)
     return _rounded(shortfalls + doubt * np.clip(np.log(TYPICAL_SHARE) - shortfalls, -0.5, 0.5))
 
 
+def _sudden_fall(course: Floats) -> float:
+    """Of the last week. A decline that was already under way is real, and so is the return from a backlog's spike."""
+    decline = min(0.0, float(np.median(np.diff(course[-5:-1]))))
+    return float(min(course[-2] + decline, float(np.median(course[-4:-1]))) - course[-1])
+
+
+def scaled_up(cases: Floats, completeness: Completeness) -> Floats:
+    """cases [weeks, regions] with the newest weeks made whole. A week that is almost empty is taken as missing."""
+    shares = np.array([*[1.0] * len(cases), *completeness])[-len(cases) :, None]
+    return cases / np.where(shares < TOO_FEW_TO_SCALE, np.nan, shares)
+
+
 def completed(history: History, completeness: Completeness) -> History:
-    """The newest weeks scaled up to whole ones. A week that is almost empty is taken as missing."""
     if not completeness:
         return history
-    shares = np.array(completeness)[-len(history.cases) :, None]
-    cases = history.cases.copy()
-    cases[-len(shares) :] /= np.where(shares < TOO_FEW_TO_SCALE, np.nan, shares)
+    cases = scaled_up(history.cases, completeness)
     # A region that has only just appeared has nothing else to go by.
     return replace(history, cases=np.where(np.isnan(cases).all(axis=0), history.cases, cases))
 
@@ -73,7 +102,7 @@ def completed(history: History, completeness: Completeness) -> History:
 def doubtful(reported: History, history: History) -> Bools:
     """[regions] those with no count for the last week, or whose completed count fell abruptly in the last three."""
     cases = np.expm1(history.logs[-6:])
-    fell = np.isnan(reported.cases[-1])
+    fell = np.isnan(reported.cases[-1]) | np.isnan(history.cases[-2:]).all(axis=0)
     for week in (3, 4, 5):
         base = np.sort(cases[week - 3 : week], axis=0)[1]
         fell |= (cases[week] < 0.3 * base - np.sqrt(base) / 2) & (cases[-1] < 0.3 * base)
@@ -87,7 +116,7 @@ def _shortfalls(history: History, weeks: int, network: OnnxModel) -> tuple[Float
     """
     earlier = replace(history, dates=history.dates[:-weeks], cases=history.cases[:-weeks])
     counted = history.cases[-weeks:]
-    comparable = ~np.isnan(counted) & ~np.isnan(earlier.cases[-2 * BASE_WEEKS :]).all(axis=0)
+    comparable = ~np.isnan(counted) & ~np.isnan(earlier.cases[-26:]).all(axis=0)
     expected = to_cases(BuiltIn(network).logs(earlier)[:, :weeks, 2:-2]).mean(axis=-1).T * comparable
     weight = comparable / np.sqrt(expected + 1)
     totals = [(np.nan_to_num(cases) * weight).sum(axis=1) + 0.1 for cases in (counted, expected)]

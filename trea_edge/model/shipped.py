@@ -1,6 +1,7 @@
 """The trained models and the values learned on the sources, checked against their manifest."""
 
 import hashlib
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -48,6 +49,8 @@ def load_models(folder: Path = ARTIFACTS) -> Models:
 
 
 def onnx_model(content: bytes) -> OnnxModel:
+    # Without this, ONNX Runtime reports its use to its maker from a thread of its own.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()

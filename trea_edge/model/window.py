@@ -1,5 +1,6 @@
 """What the built-in network is shown at an origin, in training and in use."""
 
+from datetime import timedelta
 from functools import cache
 
 import numpy as np
@@ -38,7 +39,11 @@ def holiday_marks(dates: Dates) -> Floats:
 @cache
 def _holidays(first_year: int, last_year: int) -> Dates:
     days = [
-        (np.datetime64(f"{year}-12-25"), np.datetime64(f"{year}-01-01"), np.datetime64(easter(year)) - 2)
+        (
+            np.datetime64(f"{year}-12-25"),
+            np.datetime64(f"{year}-01-01"),
+            np.datetime64(easter(year) - timedelta(days=2)),
+        )
         for year in range(first_year, last_year + 1)
     ]
     return np.array(days, "datetime64[D]").T

@@ -7,7 +7,8 @@ from trea_edge.decisions.alerts import LEVELS, QUESTIONS
 from trea_edge.decisions.assessment import Assessment
 from trea_edge.decisions.paths import DRAWS, joint_paths
 from trea_edge.decisions.totals import MONTH, SPANS
-from trea_edge.outputs.tables import SUMMARY_LEVELS, forecast_rows
+from trea_edge.forecasts import SUMMARY_LEVELS
+from trea_edge.outputs.tables import forecast_rows
 from trea_edge.panel import WEEK
 
 PER = 100_000

@@ -9,8 +9,8 @@ import pandas as pd
 
 from trea_edge.calendars import WEEKDAYS, epi_weeks, weekdays
 from trea_edge.errors import InputError
-from trea_edge.forecasts import Forecast
-from trea_edge.outputs.tables import SUMMARY_LEVELS, summary_table
+from trea_edge.forecasts import SUMMARY_LEVELS, Forecast
+from trea_edge.outputs.tables import summary_table
 from trea_edge.panel import Panel
 from trea_edge.remarks import Remark
 from trea_edge.storage.atomic import replacing

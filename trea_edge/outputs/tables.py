@@ -5,9 +5,8 @@ import pandas as pd
 
 from trea_edge.arrays import Floats
 from trea_edge.calendars import epi_weeks
-from trea_edge.forecasts import HORIZON, HORIZONS, LEVELS, Forecast, level_index
+from trea_edge.forecasts import HORIZON, HORIZONS, LEVELS, SUMMARY_LEVELS, Forecast, level_index
 
-SUMMARY_LEVELS = {"median": 0.5, "lower_50": 0.25, "upper_50": 0.75, "lower_90": 0.05, "upper_90": 0.95}
 QUANTILE_COLUMNS = [f"q{level:g}" for level in LEVELS]
 
 

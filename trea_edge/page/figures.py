@@ -10,9 +10,8 @@ from trea_edge.arrays import Floats
 from trea_edge.decisions.assessment import Assessment
 from trea_edge.decisions.thresholds import week_dates
 from trea_edge.decisions.totals import MONTH, national_record
-from trea_edge.forecasts import HORIZON, HORIZONS, level_index
+from trea_edge.forecasts import HORIZON, HORIZONS, SUMMARY_LEVELS, level_index
 from trea_edge.model.run import Run
-from trea_edge.outputs.tables import SUMMARY_LEVELS
 from trea_edge.page.charts import Mark, chart
 from trea_edge.page.language import Language
 from trea_edge.panel import WEEK

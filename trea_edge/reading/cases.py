@@ -13,6 +13,7 @@ from trea_edge.reading.exports import Exports
 from trea_edge.reading.notes import Notes
 from trea_edge.reading.overlaps import joined, oldest_first
 from trea_edge.reading.regions import name_regions
+from trea_edge.reading.renames import with_newest_names
 from trea_edge.reading.subtotals import without_totals
 from trea_edge.reading.tallies import tally_cases
 from trea_edge.reading.timeline import on_one_calendar, refuse_long_span
@@ -45,7 +46,7 @@ def _read(exports: Exports) -> tuple[Block, list[Block]]:
         raise no_count
     refuse_long_span(blocks)
     _refuse_different_series(blocks)
-    blocks = oldest_first(name_regions(blocks, notes))
+    blocks = with_newest_names(oldest_first(name_regions(blocks, notes)), notes)
 
     parts = []
     for daily in (True, False):
@@ -71,6 +72,6 @@ def _refuse_different_series(blocks: list[Block]) -> None:
     for block in blocks[1:]:
         if diseases(block) != diseases(blocks[0]):
             raise InputError(
-                f"{blocks[0].name} and {block.name} count different diseases. Keep each in a folder of its own,  "
+                f"{blocks[0].name} and {block.name} count different diseases. Keep each in a folder of its own, "
                 "or choose the sheets with --sheet."
             )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from trea_edge.errors import InputError
+from trea_edge.manifest import EXAMPLE
 from trea_edge.reading.blocks import Block
 from trea_edge.reading.count_columns import NoCountColumn
 from trea_edge.reading.names import name_key
@@ -32,6 +33,9 @@ class Exports:
         named = (options.date_column, options.week_column, options.region_column, options.cases_column)
         passed_over: InputError = InputError("No data was given. Name a CSV or Excel file, or a folder of them.")
         for export in open_sources(self.sources, [name for name in named if name]):
+            if export.in_folder and export.name == EXAMPLE.name:
+                self.notes.add(Remark("{file} is simulated, and was passed over.", file=export.name))
+                continue
             try:
                 if export.is_forecast:
                     raise NoCounts(

@@ -114,9 +114,10 @@ def without_unfinished_weeks(block: Block, notes: Notes) -> Block:
     totals = np.nansum(block.cases, axis=1)
     busy = np.flatnonzero(totals > 0)
     stop = len(counted)
-    if len(busy) and not block.tidy:
+    if len(busy):
         zeros = counted[counted > busy[-1]]
-        if len(zeros) and (totals[busy[-1]] >= _BUSY_TOTAL or block.keys[zeros[-1]] > today()):
+        # A tidy file keeps its past weeks, so that cutting it changes no reading; the model passes over those zeros.
+        if len(zeros) and ((totals[busy[-1]] >= _BUSY_TOTAL and not block.tidy) or block.keys[zeros[-1]] > today()):
             stop -= len(zeros)
             notes.add(
                 Problem("The zeros from {date} on were taken for weeks not yet reported.", date=block.dates[zeros[0]])

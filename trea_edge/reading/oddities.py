@@ -16,12 +16,13 @@ _BUSY_TOTAL = 50
 def refuse_stray_last_week(block: Block) -> None:
     """One mistyped year would become the week that the forecast starts from."""
     counted = np.flatnonzero(block.counted)
-    if len(counted) < 2 or counted[-1] - counted[-2] <= _LONG_GAP:
+    if len(counted) < 2:
         return
     before, last = (~np.isnan(block.cases[counted[-2:]])).sum(axis=1)
-    if block.keys[counted[-1]] > today() or (last == 1 and before > 2):
+    gap, alone = counted[-1] - counted[-2], last == 1 and before > 2
+    if (block.keys[counted[-1]] > today() and (gap > 1 or alone)) or (gap > _LONG_GAP and alone):
         raise InputError(
-            f"{block.name} has a count for {block.dates[counted[-1]]}, long after all the others, which end on "
+            f"{block.name} has a count for {block.dates[counted[-1]]}, apart from all the others, which end on "
             f"{block.dates[counted[-2]]}. Correct that date."
         )
 

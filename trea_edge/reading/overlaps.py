@@ -60,7 +60,10 @@ def joined(blocks: list[Block], notes: Notes) -> Block:
                     )
         if block.omits_zeros:  # such an export also leaves out a region that had no case at all
             unsaid[rows] |= source[rows] < 0
-        cases[cells], unsaid[cells], source[cells] = values, silent, number
+        # What a newer export says nothing of keeps its earlier count.
+        said = (~np.isnan(values) | silent) if number else np.ones(values.shape, bool)
+        for matrix, update in ((cases, values), (unsaid, silent), (source, number)):
+            matrix[cells] = np.where(said, update, matrix[cells])
     return replace(
         newest,
         keys=keys,

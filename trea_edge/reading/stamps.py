@@ -85,7 +85,7 @@ def _dates_from_parts(year: Column, parts: tuple[Column, ...]) -> Dates:
         return calendar_days(np.column_stack([years, first, rest[0]]))
     new_years = calendar_days(np.column_stack([years, np.ones_like(years), np.ones_like(years)]))
     return np.where(
-        (first >= 1) & (first <= 366), new_years + (first - 1).astype("timedelta64[D]"), np.datetime64("NaT")
+        (first >= 1) & (first <= 366), new_years + (first - 1).astype("timedelta64[D]"), np.datetime64("NaT", "D")
     )
 
 

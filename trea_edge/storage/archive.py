@@ -8,7 +8,7 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -27,7 +27,7 @@ from trea_edge.outputs.tables import QUANTILE_COLUMNS, quantile_table
 from trea_edge.spreadsheet_text import restore
 from trea_edge.storage.atomic import replacing
 
-RECENT_WEEKS = 4
+RECENT_WEEKS = 8
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class Archive:
             name = f"{alerts.origin}_{len(entries) + 1}-{hashlib.sha256(content).hexdigest()[:10]}.zip"
             _write(folder / name, {}, {"alerts.json": [content]})
 
-    def add(self, forecast: Forecast, provenance: dict[str, object]) -> None:
+    def add(self, forecast: Forecast, completeness: Sequence[float], provenance: Mapping[str, object]) -> None:
         panel = forecast.panel.weeks(0, forecast.origins[-1] + 1)
         digest = hashlib.sha256(repr(panel.regions).encode() + panel.cases.tobytes() + forecast.quantiles.tobytes())
         path = self.folder / f"{panel.dates[-1]}_{digest.hexdigest()[:10]}.zip"
@@ -104,6 +104,7 @@ class Archive:
         recent = panel.cases[-RECENT_WEEKS:]
         run = {
             **provenance,
+            "completeness": completeness,
             # The newest weeks again, so that learning how they get revised need not read every count.
             "regions": panel.regions,
             "recent_weeks": panel.dates[-RECENT_WEEKS:].astype(str).tolist(),

@@ -1,10 +1,12 @@
 """Telling whether today's file carries on the series that was seen before."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
+from trea_edge.arrays import Dates, Floats, Ints
 from trea_edge.model.window import WINDOW
 from trea_edge.reading import Reading
 from trea_edge.reading.names import name_key
@@ -13,17 +15,23 @@ from trea_edge.remarks import listing
 # The newest weeks of an export are expected to change.
 UNSETTLED_WEEKS = 3
 LEAST_SHARED_REGIONS = 0.6
-OTHER_SERIES, LARGE_REVISION = 0.4, 0.1
+# Shares of the cases on which two files differ. OTHER_SHAPE is measured after bringing both to the same sum.
+OTHER_SERIES, OTHER_SHAPE, LARGE_REVISION = 0.4, 0.25, 0.1
+QUARTER, QUARTERS = 13, 3
 
 
 @dataclass(frozen=True)
 class Series:
-    """A series is known by its regions, its filters and its counts. `totals` are national, by ISO date."""
+    """A series is known by its regions, its filters and its counts.
+
+    totals: national, by ISO date. quarters: each region's cases in the last few numbered spans of 13 settled weeks.
+    """
 
     regions: list[str]
     selection: list[str]
     weeks: int
     totals: dict[str, float]
+    quarters: dict[str, list[float]]
 
     @classmethod
     def of(cls, reading: Reading) -> "Series":
@@ -32,7 +40,12 @@ class Series:
         totals = zip(
             panel.dates[weeks].astype(str).tolist(), np.nansum(panel.cases[weeks], axis=1).tolist(), strict=True
         )
-        return cls(list(panel.regions), list(reading.selection), len(panel.counted_weeks), dict(totals))
+        settled = weeks[:-UNSETTLED_WEEKS]
+        quarter = _week_numbers(panel.dates[settled]) // QUARTER
+        # The first and the last may be cut short.
+        whole = np.unique(quarter)[1:-1][-QUARTERS:]
+        quarters = {str(n): np.nansum(panel.cases[settled[quarter == n]], axis=0).tolist() for n in whole}
+        return cls(list(panel.regions), list(reading.selection), len(panel.counted_weeks), dict(totals), quarters)
 
     @property
     def last_week(self) -> str:
@@ -51,9 +64,13 @@ class Series:
             return f"it selects [{listing(self.selection)}], and selected [{listing(earlier.selection)}]"
         disagreement = self.disagreement_with(earlier)
         if disagreement is None:
-            return "it has no settled week in common with the earlier data"
+            return "it has no settled week in common with the earlier data, whose files may have been left out"
         if disagreement > OTHER_SERIES:
             return f"its counts differ by {disagreement:.0%} in the weeks that both have"
+        if _apart(self._weekly_pairs(earlier), rescaled=True) > OTHER_SHAPE:
+            return "its counts rise and fall in other weeks"
+        if _apart(self._regional_pairs(earlier), rescaled=True) > OTHER_SHAPE:
+            return "its cases lie in other regions"
         return None
 
     def loss_since(self, earlier: "Series") -> str | None:
@@ -64,17 +81,40 @@ class Series:
             return f"it has {self.weeks} weeks, and had {earlier.weeks}"
         return None
 
-    def lost_regions(self, earlier: "Series") -> list[str]:
+    def without(self, regions: Iterable[str]) -> list[str]:
         now = {name_key(region) for region in self.regions}
-        return [region for region in earlier.regions if name_key(region) not in now]
+        return [region for region in regions if name_key(region) not in now]
 
     def disagreement_with(self, earlier: "Series") -> float | None:
         """The share of cases on which the two differ, over the settled weeks that both have."""
-        now, before = self._settled(), earlier._settled()
-        pairs = np.array([(now[week], before[week]) for week in now.keys() & before.keys()])
-        return float(np.ptp(pairs, axis=1).sum() / (pairs.max(axis=1).sum() + 20)) if len(pairs) else None
+        pairs = self._weekly_pairs(earlier)
+        return _apart(pairs) if len(pairs) else None
 
-    def _settled(self) -> dict[int, float]:
-        # Numbered from Thursdays, so that the Saturday, Sunday and Monday calendars agree.
-        weeks = np.array(list(self.totals), "datetime64[D]").astype(int) // 7
-        return dict(list(zip(weeks.tolist(), self.totals.values(), strict=True))[:-UNSETTLED_WEEKS])
+    def _weekly_pairs(self, earlier: "Series") -> Floats:
+        def settled(series: Series) -> dict[object, float]:
+            weeks = _week_numbers(np.array(list(series.totals), "datetime64[D]")).tolist()
+            return dict(zip(weeks[:-UNSETTLED_WEEKS], series.totals.values(), strict=False))
+
+        return _pairs(settled(self), settled(earlier))
+
+    def _regional_pairs(self, earlier: "Series") -> Floats:
+        def cells(series: Series) -> dict[object, float]:
+            keys = [name_key(region) for region in series.regions]
+            return {(n, key): c for n, cases in series.quarters.items() for key, c in zip(keys, cases, strict=True)}
+
+        return _pairs(cells(self), cells(earlier))
+
+
+def _week_numbers(dates: Dates) -> Ints:
+    """Counted from a Thursday, so that the Saturday, Sunday and Monday calendars agree."""
+    return dates.astype(int) // 7
+
+
+def _pairs(now: dict[object, float], before: dict[object, float]) -> Floats:
+    return np.array([(value, before[key]) for key, value in now.items() if key in before]).reshape(-1, 2)
+
+
+def _apart(pairs: Floats, *, rescaled: bool = False) -> float:
+    if rescaled:
+        pairs = pairs * (pairs.sum() / 2 + 1) / (pairs.sum(axis=0) + 1)
+    return float(np.ptp(pairs, axis=1).sum() / (pairs.max(axis=1).sum() + 20))

@@ -34,6 +34,7 @@ class State:
     """series_id names the series' folder in the archive. `adapted_to` and `last_seen` are the data then and now.
 
     decisions: the alert rule and the like, which outlast a new fit.
+    lost_regions: those that earlier runs had and the last did not, until they return or the user adapts afresh.
     """
 
     series_id: str
@@ -46,6 +47,7 @@ class State:
     adapted_to: Series
     last_seen: Series
     decisions: dict[str, Any] = field(default_factory=dict)
+    lost_regions: list[str] = field(default_factory=list)
 
 
 def save_state(state: State, path: Path) -> None:

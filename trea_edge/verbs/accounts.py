@@ -31,8 +31,14 @@ def account_of_forecast(run: Run) -> Iterator[Remark]:
     """Of the last origin."""
     panel, origin = run.forecast.panel, run.forecast.origins[-1]
     regions = np.array(panel.regions, object)
-    for back, share in enumerate(reversed(run.last_parts.completeness)):
-        if share < 1:
+    completeness = run.last_parts.completeness
+    if completeness and not any(completeness):
+        yield Problem(
+            "The zeros from {date} on were taken for weeks not yet reported.",
+            date=panel.dates[origin + 1 - len(completeness)],
+        )
+    for back, share in enumerate(reversed(completeness)):
+        if share < 1 and any(completeness):
             yield Problem(
                 "The week of {week} looks only {percent}% complete, and is not read as a decline. "
                 "If it is complete, give --incomplete-weeks 0.",

@@ -58,7 +58,15 @@ def backtest(
     origins = panel.counted_weeks[panel.counted_weeks >= weeks - 1]
     destination.require_room(int((panel.first_counts[panel.placed] <= origins[:, None]).sum()) * HORIZON)
     adapted, forecaster = job.adapted(weeks)
-    replayed = replay(forecaster, adapted.fit.adapter, origins, Policy(job.reading.options.incomplete_weeks), basis)
+    # Only if it is given now: a saved answer is about the newest weeks of an export, and these have long settled.
+    replayed = replay(forecaster, adapted.fit.adapter, origins, Policy(answers.get("incomplete_weeks")), basis)
+    if replayed.whole_until < panel.last_week:
+        job.say(
+            Remark(
+                "The weeks from {week} on look incomplete, and are not scored.",
+                week=panel.dates[replayed.whole_until + 1],
+            )
+        )
     try:
         alert_scores = replayed.alert_scores
     except InputError as error:

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from trea_edge.errors import InputError
-from trea_edge.outputs.delimited import csv_chunks
+from trea_edge.outputs.files import write_csv
 from trea_edge.panel import Panel
 from trea_edge.reading import ReadOptions, Sources, read, read_weather_alone
 from trea_edge.reading.count_columns import NoCountColumn
 from trea_edge.remarks import Remark, announce, listing
-from trea_edge.storage.atomic import refuse_to_overwrite, replacing
+from trea_edge.storage.atomic import refuse_to_overwrite
 
 
 def check(
@@ -36,8 +36,7 @@ def check(
     table = _tidy(reading.panel)
     if out is not None:
         refuse_to_overwrite(Path(out), (file.path for file in reading.files))
-        with replacing(Path(out)) as file:
-            file.writelines(csv_chunks(table.astype(dict.fromkeys(table.columns[2:], float))))
+        write_csv(table.astype(dict.fromkeys(table.columns[2:], float)), Path(out))
         announce([Remark("Wrote {file}.", file=out)])
     return table
 

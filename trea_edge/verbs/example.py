@@ -5,12 +5,10 @@ from pathlib import Path
 import pandas as pd
 
 from trea_edge.errors import InputError
-from trea_edge.manifest import ARTIFACTS
+from trea_edge.manifest import EXAMPLE
 from trea_edge.remarks import Remark, announce
 from trea_edge.storage.atomic import replacing
 from trea_edge.verbs.job import FilePath
-
-EXAMPLE = ARTIFACTS / "simulated-example.csv"
 
 
 def example(out: FilePath | None = None) -> pd.DataFrame:

@@ -46,9 +46,7 @@ class Issue:
             forecaster, state.fit.adapter, np.array([panel.last_week]), late=late, weather_ahead=weather_ahead
         )
         job.say(*account_of_forecast(run))
-        earlier = [job.saved.last_seen, job.saved.adapted_to] if job.saved else []
-        lost = {region for series in earlier for region in state.last_seen.lost_regions(series)}
-        assessment = Assessment(run, basis, {panel.last_week: run.last_parts.completeness}, tuple(sorted(lost)))
+        assessment = Assessment(run, basis, {panel.last_week: run.last_parts.completeness}, tuple(state.lost_regions))
         return cls(job, replace(state, decisions=asdict(basis.choices)), forecaster, archive, assessment)
 
     @cached_property
@@ -67,8 +65,9 @@ class Issue:
         """Save the state, and add to the archive what was issued."""
         self.job.save(self.state)
         if self.archive:
-            provenance = {"files": self.state.hashes, "models": self.state.models}
-            self.archive.add(self.assessment.run.forecast, {**provenance, "backbone": self.forecaster.backbone.name})
+            run, backbone = self.assessment.run, self.forecaster.backbone.name
+            provenance = {"files": self.state.hashes, "models": self.state.models, "backbone": backbone}
+            self.archive.add(run.forecast, run.last_parts.completeness, provenance)
             if with_alerts:
                 from trea_edge.decisions.changes import as_issued
 

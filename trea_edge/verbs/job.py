@@ -1,12 +1,11 @@
 """What the verbs share: the data read, checked against the saved state, and a fit that is up to date."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from trea_edge.backbones.base import Backbone
@@ -20,18 +19,17 @@ from trea_edge.model.adaptation import MOST_ORIGINS, adapt_to, forecaster_for
 from trea_edge.model.calibration import RECENT_ORIGINS
 from trea_edge.model.forecaster import LEAST_WEEKS, Forecaster
 from trea_edge.model.shipped import load_models
-from trea_edge.panel import WEEK
 from trea_edge.reading import Reading, Sources, read
 from trea_edge.reading.options import ReadOptions
 from trea_edge.remarks import Problem, Remark, announce, listing
 from trea_edge.storage.atomic import refuse_to_overwrite
-from trea_edge.storage.series import LARGE_REVISION, Series
+from trea_edge.storage.continuity import require_same_series, why_adapt_again
+from trea_edge.storage.series import Series
 from trea_edge.storage.state import Settings, State, load_state, save_state
 from trea_edge.verbs.accounts import account_of_fit
 
 FilePath = str | PathLike[str]
 STATE_FILE = "trea-edge.json"
-STALE_AFTER = 13 * WEEK
 
 
 @dataclass
@@ -48,6 +46,7 @@ class Job:
     reading: Reading
     remarks: list[Remark]
     may_download: bool = False
+    lost_regions: list[str] = field(default_factory=list)
 
     @classmethod
     def start(
@@ -64,13 +63,15 @@ class Job:
     ) -> "Job":
         """Read the data. To `carry_on` is to keep the saved settings, and to refuse any other series."""
         state_path = None if state is None else Path(state)
+        if state_path and not state_path.parent.is_dir():
+            raise InputError(f"There is no folder {state_path.parent} for the state. Create it, or correct --state.")
         saved = load_state(state_path) if state_path else None
         kept = saved.settings if saved and carry_on else Settings(None, BuiltIn.name, ())
         if data is None or (isinstance(data, list | tuple) and not data):
             if not saved or not saved.data:
                 raise InputError("There is no earlier data to read again. Name the file with the weekly counts.")
             data = saved.data
-        climate = climate if isinstance(climate, pd.DataFrame) or climate else kept.climate
+        climate = _climate_in_use(climate, kept.climate)
         chosen = kept.backbone if backbone is None else _name_or_path(backbone)
         settings = Settings(
             K=kept.K if K is None else K,
@@ -85,8 +86,18 @@ class Job:
             reading, saved = _read_afresh_unless_same_series(data, climate, options, saved)
         job = cls(state_path, saved, _paths(data), settings, reading, announce(reading.remarks), backbone is not None)
         if saved and carry_on:
-            job._require_same_series(saved.last_seen)
+            job._carry_on_from(saved)
+        elif saved:
+            job._say_what_is_not_kept(saved.settings)
+        # That the newest weeks are whole is true of one export only, and must not turn off next week's guard.
+        lapsed = saved and options.incomplete_weeks is None and job.series.last_week != saved.last_seen.last_week
+        if lapsed and reading.options.incomplete_weeks == 0:
+            job.reading = replace(reading, options=replace(reading.options, incomplete_weeks=None))
         return job
+
+    @cached_property
+    def series(self) -> Series:
+        return Series.of(self.reading)
 
     @cached_property
     def _opened(self) -> Backbone:
@@ -121,7 +132,7 @@ class Job:
         refuse_to_overwrite(Path(out), [*(file.path for file in self.reading.files), *cached, *weights])
 
     def adapted(self, weeks: int | None = None) -> tuple[State, Forecaster]:
-        panel, series, models = self.reading.panel, Series.of(self.reading), load_models()
+        panel, series, models = self.reading.panel, self.series, load_models()
         weeks = next(n for n in (weeks, self.settings.K, int(panel.counted_weeks.max(initial=0)) + 1) if n is not None)
         fit, forecaster = adapt_to(panel, weeks, self.backbone, models)
         self._say_if_backbone_starts_after(weeks - 1 - MOST_ORIGINS)
@@ -134,10 +145,10 @@ class Job:
         """The saved fit while it serves, and otherwise a new one."""
         if not self.saved:
             return self.adapted()
-        if reason := self._why_adapt_again(self.saved):
+        panel = self.reading.panel
+        if reason := why_adapt_again(self.saved, self.settings, panel, self.series, load_models().version):
             self.say(reason)
             return self.adapted()
-        panel = self.reading.panel
         self._say_if_backbone_starts_after(panel.last_week - RECENT_ORIGINS)
         return self._as_of_now(self.saved), forecaster_for(panel, self.backbone, load_models(), self.saved.fit)
 
@@ -165,44 +176,29 @@ class Job:
 
     def _as_of_now(self, state: State) -> State:
         hashes = {file.path.name: file.sha256 for file in self.reading.files}
-        seen = Series.of(self.reading)
         return replace(
-            state, data=self.data, hashes=hashes, settings=self.settings, reading=self.reading.options, last_seen=seen
+            state,
+            data=self.data,
+            hashes=hashes,
+            settings=self.settings,
+            reading=self.reading.options,
+            last_seen=self.series,
+            lost_regions=self.lost_regions,
         )
 
-    def _why_adapt_again(self, saved: State) -> Remark | None:
-        series = Series.of(self.reading)
-        if saved.models != load_models().version:
-            return Remark("Adapting again, because this release has new models.")
-        # A newly named climate file is this week's export of the same thing.
-        if replace(self.settings, climate=()) != replace(saved.settings, climate=()) or (
-            bool(self.settings.climate) != bool(saved.settings.climate)
-        ):
-            return Remark("Adapting again, because the options have changed.")
-        if self.settings.K is not None:
-            gone = self.reading.panel.dates[0] > np.datetime64(saved.fit.first_week)
-            return Remark("Adapting again, because the weeks that were adapted on are gone.") if gone else None
-        if np.datetime64(series.last_week) - np.datetime64(saved.fit.last_week) >= STALE_AFTER:
-            return Remark("Adapting again, because 13 weeks or more have been added.")
-        if (series.disagreement_with(saved.adapted_to) or 0) > LARGE_REVISION:
-            return Remark("Adapting again, because earlier counts have been much revised.")
-        return None
+    def _carry_on_from(self, saved: State) -> None:
+        require_same_series(self.series, saved.last_seen, self.state_path)
+        self.lost_regions = sorted(self.series.without({*saved.last_seen.regions, *saved.lost_regions}))
+        if self.lost_regions:
+            regions = listing(self.lost_regions)
+            self.say(Problem("In the last run's data but not in this, so not forecast: {regions}.", regions=regions))
 
-    def _require_same_series(self, earlier: Series) -> None:
-        series = Series.of(self.reading)
-        if difference := series.difference_from(earlier):
-            raise InputError(
-                f"This is not the series that {self.state_path} was adapted to: {difference}. "
-                "Give it a state of its own with --state, or run `trea-edge adapt` on it to start afresh."
-            )
-        if loss := series.loss_since(earlier):
-            raise InputError(
-                f"This data has less history than the last run's: {loss}. "
-                "Give the earlier files too, or their folder, or run `trea-edge adapt` on it to accept it."
-            )
-        if lost := series.lost_regions(earlier):
+    def _say_what_is_not_kept(self, saved: Settings) -> None:
+        if saved.climate and not self.settings.climate and not self.reading.panel.climate:
+            self.say(Remark("The saved --climate is not used here unless it is given again."))
+        if saved.backbone != self.settings.backbone == BuiltIn.name:
             self.say(
-                Problem("In the last run's data but not in this, so not forecast: {regions}.", regions=listing(lost))
+                Remark("The saved --backbone {name} is not used here unless it is given again.", name=saved.backbone)
             )
 
 
@@ -223,6 +219,17 @@ def _read_afresh_unless_same_series(
 
 def _name_or_path(backbone: FilePath) -> str | Path:
     return str(backbone) if backbone in NAMES else Path(backbone).resolve()
+
+
+def _climate_in_use(given: Sources, saved: tuple[Path, ...]) -> Sources:
+    listed = list(given) if isinstance(given, list | tuple) else [given]
+    if any(isinstance(source, str) and source.lower() in ("", "none") for source in listed):
+        return ()
+    if not listed and (gone := [path for path in saved if not path.exists()]):
+        raise InputError(
+            f"The saved climate file {gone[0]} is gone. Name another with --climate, or give --climate none."
+        )
+    return listed or saved
 
 
 def _paths(sources: Sources) -> tuple[Path, ...]:

@@ -12,6 +12,7 @@ from trea_edge.decisions.scores import AlertScores, score_alerts
 from trea_edge.model.adaptation import adapt_to
 from trea_edge.model.adapter import Adapter
 from trea_edge.model.forecaster import LEAST_WEEKS, Forecaster, Parts
+from trea_edge.model.history import history_at
 from trea_edge.model.late_reports import Completeness, Policy
 from trea_edge.model.run import forecast_from
 from trea_edge.panel import Panel
@@ -33,7 +34,11 @@ class Replay:
 
 
 def replay(forecaster: Forecaster, adapter: Adapter, origins: Ints, late: Policy, basis: Basis) -> Replay:
-    scorecard = Scorecard(forecaster.panel)
+    panel = forecaster.panel
+    whole_until = panel.last_week - len(
+        late.completeness(history_at(panel, panel.last_week), forecaster.models.network)
+    )
+    scorecard = Scorecard(panel, whole_until)
     completeness: dict[int, Completeness] = {}
 
     def inspect(origin: int, parts: Parts, issued: Floats | None) -> None:
@@ -41,8 +46,6 @@ def replay(forecaster: Forecaster, adapter: Adapter, origins: Ints, late: Policy
         scorecard.add(origin, parts, issued)
 
     run = forecast_from(forecaster, adapter, origins, late=late, inspect=inspect)
-    last_week = forecaster.panel.last_week
-    whole_until = last_week - len(completeness.get(last_week, ()))
     return Replay(Assessment(run, basis, completeness), scorecard.skill(), whole_until)
 
 
