@@ -4,6 +4,7 @@ import io
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 from export.paper.climate_response import response_curve
 from export.paper.experiments import PRIORS
@@ -46,6 +47,9 @@ def gate_activation(results: Results) -> Figure:
         over_regions.set(
             title=TARGETS[system.country], xscale="log", xlabel="ETSIR's MAE ÷ persistence's", ylabel="Mean gate"
         )
+        over_regions.xaxis.set_major_locator(LogLocator(base=2, numticks=7))
+        over_regions.xaxis.set_major_formatter("{x:g}")
+        over_regions.minorticks_off()
         over_time.set(xlabel="Origin (week)", ylabel="Mean gate")
     axes[0, 0].legend(fontsize=8)
     return figure
@@ -67,7 +71,7 @@ def interval_width(results: Results) -> Figure:
     by_country = dict(zip(TARGETS, axes[0], strict=True))
     for country, model in results.intervals:
         by_country[country].plot(HORIZONS, results.width(country, model), marker=".", label=model)
-        by_country[country].set(title=TARGETS[country], yscale="log", xlabel="Weeks ahead", ylabel="90% width (cases)")
+        by_country[country].set(title=TARGETS[country], xlabel="Weeks ahead", ylabel="90% width (cases)")
     figure.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2, fontsize=8)
     return figure
 

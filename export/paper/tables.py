@@ -69,7 +69,7 @@ def interval_table(results: Results) -> str:
 
 def gate_table(results: Results) -> str:
     def cells(*pairs: tuple[float, float]) -> list[str]:
-        return [f"{rho:+.2f} ({p:.3f})" for rho, p in pairs]
+        return [f"{rho:+.2f} ({p:.3f})".replace("(0.000)", "(< 0.001)") for rho, p in pairs]
 
     paper = zip(("Mexico", "Malaysia"), reported.GATE_OVER_REGIONS, reported.GATE_OVER_TIME, strict=True)
     rows = [[f"Paper: {country}", *cells(*pairs), ""] for country, *pairs in paper]
