@@ -1,0 +1,30 @@
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/usage.md"])
+def test_the_first_commands_run_as_written(run, folder, page):
+    commands = [shlex.split(line, comments=True) for line in blocks(page, "sh")[0].splitlines()]
+    for _, *words in (command for command in commands if command[0] == "trea-edge"):
+        assert run(*words).exit_code == 0, words
+    assert (folder / "bulletin.html").exists()
+
+
+def test_the_python_example_runs_as_written(capsys):
+    exec(blocks("docs/usage.md", "python")[0], {})
+    assert "persistence" in capsys.readouterr().out
+
+
+def test_every_link_between_pages_leads_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
