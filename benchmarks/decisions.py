@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 import trea_edge
+from export.figures import rewrite_block
 from trea_edge.decisions.choices import RECENT
 from trea_edge.decisions.scores import LAST_MONTH, LAST_WEEK, AlertScores, matched, score_alerts
 from trea_edge.decisions.thresholds import usual_rule
@@ -18,7 +19,6 @@ from trea_edge.model.shipped import load_models
 from trea_edge.verbs.backtest import Backtest
 
 DOC = Path(__file__).resolve().parents[1] / "docs" / "alerts.md"
-START, END = "<!-- decisions:start -->", "<!-- decisions:end -->"
 SOURCES = ("brazil", "colombia", "nicaragua", "panama")
 
 
@@ -98,8 +98,7 @@ def main() -> None:
     parser.add_argument("--panels", type=Path, required=True, help="a folder that holds source/ and target/")
     logging.disable(logging.WARNING)
     block = report(parser.parse_args().panels)
-    before, _, rest = DOC.read_text(encoding="utf-8").partition(START)
-    DOC.write_text(f"{before}{START}\n{block}\n{END}{rest.partition(END)[2]}", encoding="utf-8")
+    rewrite_block(DOC, "decisions", block)
     print(block)
 
 

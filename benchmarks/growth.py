@@ -7,7 +7,7 @@ import click
 from benchmarks.inputs import add_chap_files, later_monday, simulated
 from benchmarks.processes import Command, Cost, Installed, run_in_copy
 from benchmarks.targets import verdict
-from export.paper.markdown import table
+from export.markdown import table
 from trea_edge.outputs.formats import FORMATS
 
 MOST_GROWTH = 12

@@ -13,7 +13,7 @@ import click
 from benchmarks.growth import growth
 from benchmarks.processes import HERE, Installed
 from benchmarks.targets import against_chronos, large_country
-from export.paper.markdown import filled
+from export.markdown import filled
 
 PAGE = HERE.parent / "docs" / "speed.md"
 TABLES = ("mexico", "large", "growth")

@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+import trea_edge
+
 from .reading_options import reading_options
 
 
@@ -24,6 +26,4 @@ def check(data: tuple[Path, ...], out: Path | None, climate: tuple[Path, ...], *
 
     DATA is one file, several, or a folder of exports.
     """
-    from trea_edge.verbs.check import check as check_files
-
-    check_files(data, out=out, climate=climate, **read_options)
+    trea_edge.check(data, out=out, climate=climate, **read_options)

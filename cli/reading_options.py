@@ -1,11 +1,10 @@
 """The options of every command that reads data. Each answers a question that a file leaves open."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+from .options import all_of
 
 # The library checks the values, so that the Python verbs and the commands agree.
 _OPTIONS: dict[str, dict[str, Any]] = {
@@ -48,9 +47,5 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--rain-unit": {"metavar": "UNIT", "help": "mm, m, in, mm/day or m/day, where the column does not say."},
 }
 
-
-def reading_options(command: Command) -> Command:
-    """Adds one parameter for each field of ReadOptions, under the same name."""
-    for name, settings in reversed(_OPTIONS.items()):
-        command = click.option(name, **settings)(command)
-    return command
+# One parameter for each field of ReadOptions, under the same name.
+reading_options = all_of(*(click.option(name, **settings) for name, settings in _OPTIONS.items()))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from export.paper.markdown import filled, table
+from export.markdown import filled, table
 
 
 def markdown(figures: pd.DataFrame, digits: int = 3) -> str:

@@ -10,10 +10,10 @@ from export.correction import Lessons
 from export.sources import Source
 from export.stages import Arrays
 from trea_edge.arrays import Floats
-from trea_edge.backbones.base import Backbone, Quantiles
-from trea_edge.backbones.built_in import BuiltIn
 from trea_edge.forecasts import HORIZON, MEDIAN, outcomes
 from trea_edge.model.adaptation import LEAST_WEEKS_TO_FIT
+from trea_edge.model.backbone import Backbone, Quantiles
+from trea_edge.model.built_in import BuiltIn
 from trea_edge.model.calibration import BUSY_CASES, needed_stretch, residuals
 from trea_edge.model.etsir_fit import fit_etsir
 from trea_edge.model.forecaster import Forecaster

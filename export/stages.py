@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from trea_edge.storage.atomic import replacing
+from trea_edge.atomic import replacing
 
 Arrays = dict[str, np.ndarray]
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from export.markdown import table
 from export.paper.climate_response import response_curve
 from export.paper.experiments import NETWORKS, PINN, PRIORS
-from export.paper.markdown import table
 from export.paper.results import SHIPPED, SIGNIFICANCE, Results, corrected_name, with_prior
 
 Finding = tuple[bool, str]

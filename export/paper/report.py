@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from export.markdown import filled
 from export.paper import claims, figures, tables
-from export.paper.markdown import filled
 from export.paper.results import Results
-from trea_edge.storage.atomic import replacing
+from trea_edge.atomic import replacing
 
 # The example forecasts are not among these: they show counts, which may not be redistributed.
 PAGE_FIGURES = {

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from export.markdown import table
 from export.paper import reported
 from export.paper.experiments import PRIORS
-from export.paper.markdown import table
 from export.paper.profiles import EVERY_WINDOW
 from export.paper.results import ABLATIONS, SHIPPED, Results, corrected_name
 from export.paper.systems import HISTORIES, TARGETS

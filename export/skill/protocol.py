@@ -8,10 +8,10 @@ import pandas as pd
 
 from export.sources import EPISODE_WEEKS
 from trea_edge.arrays import Floats, Ints
-from trea_edge.backbones.base import Backbone
-from trea_edge.backbones.built_in import BuiltIn
 from trea_edge.forecasts import HORIZON, LEVELS, MEDIAN, level_index, outcomes
 from trea_edge.model.adaptation import adapt_to
+from trea_edge.model.backbone import Backbone
+from trea_edge.model.built_in import BuiltIn
 from trea_edge.model.calibration import BUSY_CASES, to_cases
 from trea_edge.model.forecaster import Parts
 from trea_edge.model.history import held

@@ -9,9 +9,9 @@ import pandas as pd
 from export.skill.protocol import Episode, by_country, geometric_mean, replay
 from export.sources import EPISODE_WEEKS
 from trea_edge.arrays import Floats
-from trea_edge.backbones.built_in import BuiltIn
 from trea_edge.forecasts import HORIZON, LEVELS, MEDIAN, outcomes
 from trea_edge.model.adaptation import adapt_to
+from trea_edge.model.built_in import BuiltIn
 from trea_edge.model.calibration import to_cases
 from trea_edge.model.forecaster import LEAST_WEEKS
 from trea_edge.model.late_reports import Policy

@@ -10,7 +10,7 @@ import pandas as pd
 from export.recipe import Recipe, served
 from export.skill.protocol import AGAINST_PEERS, Episode, by_country, geometric_mean, replay, without_climate
 from trea_edge.arrays import Floats
-from trea_edge.backbones.base import Backbone
+from trea_edge.model.backbone import Backbone
 from trea_edge.model.correction import INPUTS
 from trea_edge.model.late_reports import Policy
 from trea_edge.model.shipped import Models

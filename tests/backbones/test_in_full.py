@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from trea_edge import InputError
-from trea_edge.backbones.base import Quantiles, in_full
 from trea_edge.forecasts import LEVELS, MEDIAN, NORMAL_SCORES, level_index
+from trea_edge.model.backbone import Quantiles, in_full
 
 DECILES = [level_index(n / 10) for n in range(1, 10)]
 

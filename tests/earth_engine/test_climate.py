@@ -123,6 +123,6 @@ def test_no_account_names_the_fix(service, monkeypatch):
 
 
 def test_a_missing_extra_names_the_fix(service, monkeypatch):
-    monkeypatch.setattr("trea_edge.backbones.extras.find_spec", lambda name: None)
+    monkeypatch.setattr("trea_edge.extras.find_spec", lambda name: None)
     with pytest.raises(InputError, match=r'pip install "\.\[climate\]"'):
         trea_edge.climate(**SPAN)

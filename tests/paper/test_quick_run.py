@@ -9,8 +9,8 @@ from tests.backbones import tiny_models
 from trea_edge.model.shipped import load_models
 
 pytest.importorskip("neuralforecast")
+from export.markdown import filled  # noqa: E402
 from export.paper.__main__ import PAGE, main  # noqa: E402
-from export.paper.markdown import filled  # noqa: E402
 
 
 @pytest.fixture(scope="module")

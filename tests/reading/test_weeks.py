@@ -137,7 +137,12 @@ def test_dates_against_week_numbers():
 
 @pytest.mark.parametrize(
     ("written", "cause"),
-    [("2023-11-21", "same week"), ("2023-11-31", "row 8"), ("last week", "row 8"), ("2099-11-22", "apart from all the others")],
+    [
+        ("2023-11-21", "same week"),
+        ("2023-11-31", "row 8"),
+        ("last week", "row 8"),
+        ("2099-11-22", "apart from all the others"),
+    ],
 )
 def test_one_wrong_date(file, written, cause):
     table = tidy(WIDE).astype({"date": str})

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from trea_edge.arrays import Floats, Ints
-from trea_edge.backbones.base import Backbone, Quantiles
 from trea_edge.backbones.zero_shot import single_precision
 from trea_edge.errors import InputError
 from trea_edge.forecasts import HORIZON, HORIZONS, LEVELS
+from trea_edge.model.backbone import Backbone, Quantiles
 from trea_edge.model.history import History
 from trea_edge.panel import WEEK
 from trea_edge.reading.names import folded, match_names

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from trea_edge.backbones.base import Quantiles
 from trea_edge.forecasts import HORIZON, HORIZONS
+from trea_edge.model.backbone import Quantiles
 from trea_edge.model.history import History
 from trea_edge.panel import WEEK
 

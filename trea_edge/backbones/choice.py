@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from trea_edge.backbones.base import Backbone
-from trea_edge.backbones.built_in import BuiltIn
 from trea_edge.backbones.cached_file import CachedFile
 from trea_edge.backbones.chronos import WEIGHTS, Chronos
 from trea_edge.backbones.persistence import Persistence
 from trea_edge.backbones.tirex import Tirex, TirexOnnx
 from trea_edge.backbones.zero_shot import ZeroShot
 from trea_edge.errors import InputError
+from trea_edge.model.backbone import Backbone
+from trea_edge.model.built_in import BuiltIn
 from trea_edge.model.shipped import load_models
 
 PRETRAINED = (*WEIGHTS, Tirex.name, TirexOnnx.name)

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from trea_edge.backbones.base import Backbone, Quantiles
+from trea_edge.atomic import replacing
 from trea_edge.backbones.zero_shot import ZeroShot
 from trea_edge.errors import InputError
+from trea_edge.model.backbone import Backbone, Quantiles
 from trea_edge.model.history import History
 from trea_edge.remarks import Remark, announce
-from trea_edge.storage.atomic import replacing
 
 
 class ContentCache(Backbone):

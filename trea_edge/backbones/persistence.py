@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from trea_edge.backbones.base import Backbone, Quantiles
 from trea_edge.forecasts import HORIZON
+from trea_edge.model.backbone import Backbone, Quantiles
 from trea_edge.model.history import History, held
 
 

@@ -10,10 +10,10 @@ import numpy as np
 
 from trea_edge import __version__
 from trea_edge.arrays import Floats
-from trea_edge.backbones.base import Backbone, Quantiles
-from trea_edge.backbones.extras import require_extra
 from trea_edge.backbones.weights import Published, locate
 from trea_edge.errors import InputError
+from trea_edge.extras import require_extra
+from trea_edge.model.backbone import Backbone, Quantiles
 from trea_edge.model.history import History
 
 # From series [series, weeks] on any scale, with NaN for missing: the levels, and [series, horizons, levels].

@@ -11,10 +11,10 @@ import pandas as pd
 
 from trea_edge import __version__
 from trea_edge.arrays import Floats
+from trea_edge.atomic import cannot_write, replacing
 from trea_edge.earth_engine import service
 from trea_edge.earth_engine.recipe import PRODUCTS
 from trea_edge.progress import tracked
-from trea_edge.storage.atomic import cannot_write, replacing
 
 MOST_DAYS = 31
 

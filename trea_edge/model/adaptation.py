@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trea_edge.backbones.base import Backbone
 from trea_edge.errors import InputError
 from trea_edge.forecasts import HORIZON, HORIZONS, MEDIAN, outcomes
 from trea_edge.model.adapter import VALIDATION_WEEKS, Adapter, Samples, fit_adapter
+from trea_edge.model.backbone import Backbone
 from trea_edge.model.etsir import Etsir
 from trea_edge.model.etsir_fit import fit_etsir
 from trea_edge.model.forecaster import LEAST_WEEKS, Forecaster

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from trea_edge.arrays import Bools, Floats, Ints
-from trea_edge.backbones.base import Backbone, in_full
-from trea_edge.backbones.built_in import BuiltIn
 from trea_edge.forecasts import HORIZONS, MEDIAN
 from trea_edge.model import late_reports
+from trea_edge.model.backbone import Backbone, in_full
+from trea_edge.model.built_in import BuiltIn
 from trea_edge.model.correction import correction_inputs
 from trea_edge.model.etsir import Etsir
 from trea_edge.model.history import History, history_at

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from trea_edge.arrays import Bools, Floats
-from trea_edge.backbones.built_in import BuiltIn
+from trea_edge.model.built_in import BuiltIn
 from trea_edge.model.calibration import to_cases
 from trea_edge.model.history import History
 from trea_edge.model.shipped import OnnxModel

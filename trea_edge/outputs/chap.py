@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from trea_edge.atomic import replacing
 from trea_edge.decisions.assessment import Assessment
 from trea_edge.decisions.paths import joint_paths
 from trea_edge.errors import InputError
@@ -12,7 +13,6 @@ from trea_edge.forecasts import HORIZON
 from trea_edge.outputs.decision_tables import SAMPLE_COLUMNS
 from trea_edge.reading.names import match_names
 from trea_edge.remarks import listing
-from trea_edge.storage.atomic import replacing
 
 KEYS = ["time_period", "location"]
 

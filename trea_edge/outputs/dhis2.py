@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from trea_edge.atomic import replacing
 from trea_edge.calendars import WEEKDAYS, epi_weeks, weekdays
 from trea_edge.errors import InputError
 from trea_edge.forecasts import SUMMARY_LEVELS, Forecast
 from trea_edge.outputs.tables import summary_table
 from trea_edge.panel import Panel
 from trea_edge.remarks import Remark
-from trea_edge.storage.atomic import replacing
 
 _PERIOD_TYPES = {"monday": "W", "wednesday": "WedW", "thursday": "ThuW", "saturday": "SatW", "sunday": "SunW"}
 _UID = re.compile(r"(?=.*[a-z])(?=.+[A-Z\d])[A-Za-z][A-Za-z\d]{10}")

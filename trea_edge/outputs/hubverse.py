@@ -5,9 +5,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from trea_edge.atomic import make_folder
 from trea_edge.calendars import week_starts
 from trea_edge.forecasts import LEVELS, Forecast
-from trea_edge.outputs.files import make_folder, write_csv
+from trea_edge.outputs.files import write_csv
 from trea_edge.outputs.tables import forecast_rows
 from trea_edge.panel import WEEK
 

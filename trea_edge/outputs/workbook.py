@@ -9,8 +9,8 @@ import pandas as pd
 import xlsxwriter
 from xlsxwriter.workbook import Workbook
 
+from trea_edge.atomic import replacing
 from trea_edge.progress import tracked
-from trea_edge.storage.atomic import replacing
 
 _WIDEST = 100
 _EXCEL_EPOCH = pd.Timestamp("1899-12-30")

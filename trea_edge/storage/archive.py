@@ -19,13 +19,12 @@ import pandas as pd
 
 from trea_edge import __version__
 from trea_edge.arrays import Floats
+from trea_edge.atomic import make_folder, replacing
 from trea_edge.errors import InputError
 from trea_edge.forecasts import HORIZON, Forecast
 from trea_edge.outputs.delimited import csv_chunks
-from trea_edge.outputs.files import make_folder
 from trea_edge.outputs.tables import QUANTILE_COLUMNS, quantile_table
 from trea_edge.spreadsheet_text import restore
-from trea_edge.storage.atomic import replacing
 
 RECENT_WEEKS = 8
 

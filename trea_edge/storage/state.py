@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from trea_edge import __version__
+from trea_edge.atomic import replacing
 from trea_edge.errors import InputError
 from trea_edge.model.adaptation import Fit
 from trea_edge.model.adapter import Adapter
 from trea_edge.model.etsir import Etsir
 from trea_edge.reading.options import ReadOptions
-from trea_edge.storage.atomic import replacing
 from trea_edge.storage.series import Series
 
 FORMAT = 1

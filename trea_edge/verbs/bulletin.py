@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from trea_edge.atomic import replacing
 from trea_edge.decisions.changes import as_issued, changes_between
 from trea_edge.decisions.choices import split_options
 from trea_edge.decisions.issued import issued_record
@@ -13,7 +14,6 @@ from trea_edge.outputs.formats import FORMATS, require_folder_of
 from trea_edge.page.contents import Contents
 from trea_edge.page.render import render
 from trea_edge.reading import Sources
-from trea_edge.storage.atomic import replacing
 from trea_edge.verbs.deciding import basis_of
 from trea_edge.verbs.forecast import Outlook
 from trea_edge.verbs.issue import Issue

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from trea_edge.backbones.extras import require_extra
 from trea_edge.errors import InputError
+from trea_edge.extras import require_extra
 from trea_edge.outputs.files import write_csv
 from trea_edge.outputs.formats import require_folder_of
 from trea_edge.panel import CLIMATE

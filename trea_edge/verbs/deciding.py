@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from trea_edge.atomic import refuse_to_overwrite
 from trea_edge.decisions.basis import Basis
 from trea_edge.decisions.choices import FILES, RECENT, Choices
 from trea_edge.decisions.thresholds import usual_rule
 from trea_edge.outputs.dhis2 import data_elements
 from trea_edge.reading.vocabulary import mentioned
 from trea_edge.remarks import Remark
-from trea_edge.storage.atomic import refuse_to_overwrite
 from trea_edge.verbs.job import Job
 
 _RULES = {

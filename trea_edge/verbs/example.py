@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from trea_edge.atomic import replacing
 from trea_edge.errors import InputError
 from trea_edge.manifest import EXAMPLE
 from trea_edge.remarks import Remark, announce
-from trea_edge.storage.atomic import replacing
 from trea_edge.verbs.job import FilePath
 
 

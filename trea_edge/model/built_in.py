@@ -3,8 +3,8 @@
 import numpy as np
 
 from trea_edge.arrays import Floats
-from trea_edge.backbones.base import Backbone, Quantiles
 from trea_edge.forecasts import LEVELS
+from trea_edge.model.backbone import Backbone, Quantiles
 from trea_edge.model.calibration import to_cases
 from trea_edge.model.history import History
 from trea_edge.model.shipped import OnnxModel

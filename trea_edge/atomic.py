@@ -40,3 +40,10 @@ def cannot_write(path: Path, error: OSError) -> InputError:
 def refuse_to_overwrite(path: Path, inputs: Iterable[Path]) -> None:
     if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
         raise InputError(f"{path} is an input of this run and would be lost. Choose another name for the output.")
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise cannot_write(folder, error) from error
