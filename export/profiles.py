@@ -15,7 +15,8 @@ class Profile:
     simulated_countries: int
     pretraining: Schedule
     real_variations: int
-    tunings: tuple[Schedule, ...]
+    tuning: Schedule
+    tunings: int
     folds: int
     origins_per_weight: int
     teachers: tuple[str, ...]
@@ -31,10 +32,8 @@ RELEASE = Profile(
     simulated_countries=30_000,
     pretraining=Schedule(steps=30_000, rate=2e-3),
     real_variations=2500,
-    tunings=(
-        *[Schedule(steps=700, rate=1e-3, real_share=0.6, case_power=0.4)] * 2,
-        Schedule(steps=1400, rate=1.4e-3, real_share=0.7, case_power=0.6),
-    ),
+    tuning=Schedule(steps=700, rate=1e-3, real_share=0.6, case_power=0.4),
+    tunings=2,
     folds=4,
     origins_per_weight=240,
     teachers=("chronos-bolt", "chronos-2"),
@@ -48,7 +47,8 @@ QUICK = Profile(
     simulated_countries=20,
     pretraining=Schedule(steps=20, rate=1e-2),
     real_variations=10,
-    tunings=(Schedule(steps=2, rate=1e-3, real_share=0.5, case_power=0.4),),
+    tuning=Schedule(steps=2, rate=1e-3, real_share=0.5),
+    tunings=1,
     folds=2,
     origins_per_weight=8,
     teachers=(),

@@ -45,15 +45,14 @@ class BackboneRecipe:
         profile = self.profile
 
         def work() -> Arrays:
-            tunings = [self._tune(self.pretrained(), sources, tuning, n) for n, tuning in enumerate(profile.tunings)]
-            steps = [tuning.steps for tuning in profile.tunings]
-            return {name: np.average([weights[name] for weights in tunings], 0, steps) for name in tunings[0]}
+            tunings = [self._tune(self.pretrained(), sources, profile.tuning, n) for n in range(profile.tunings)]
+            return {name: np.mean([weights[name] for weights in tunings], axis=0) for name in tunings[0]}
 
         return self._new(self.stages.run("tuned", self.tuning_settings(sources), work))
 
     def without_simulation(self, sources: Sequence[Source]) -> Network:
         """The same network trained on the real panels alone, for the ablation."""
-        schedule = replace(self.profile.tunings[0], rate=self.profile.pretraining.rate, real_share=1.0)
+        schedule = replace(self.profile.tuning, rate=self.profile.pretraining.rate, real_share=1.0)
         weights = self.stages.run(
             "real-only", self.tuning_settings(sources), lambda: self._tune(self._new(), sources, schedule, 0)
         )
@@ -63,6 +62,7 @@ class BackboneRecipe:
         profile = self.profile
         return (
             self._pretraining_settings,
+            profile.tuning,
             profile.tunings,
             profile.real_variations,
             fingerprint(sources),
