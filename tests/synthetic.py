@@ -9,7 +9,7 @@ from export.simulator import simulate
 def country(weeks=110, regions=5, seed=4, climate=True):
     """A tidy table with a few hundred cases a week."""
     (panel,) = simulate(np.random.default_rng(seed), countries=1, regions=regions, weeks=weeks)
-    table = panel.to_frame()
+    table = panel.to_frame().astype({"temp_c": float, "precip_mm": float})
     table["date"] = pd.Timestamp("2022-01-02") + (table["date"] - table["date"].min())
     table["cases"] = (table["cases"] * max(1, 60 / table["cases"].mean())).round().astype("Int64")
     return table.round({"temp_c": 1, "precip_mm": 1}) if climate else table[["date", "region", "cases"]]
