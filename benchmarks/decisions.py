@@ -11,6 +11,7 @@ import pandas as pd
 
 import trea_edge
 from export.figures import rewrite_block
+from export.markdown import table
 from trea_edge.decisions.choices import RECENT
 from trea_edge.decisions.scores import LAST_MONTH, LAST_WEEK, AlertScores, matched, score_alerts
 from trea_edge.decisions.thresholds import usual_rule
@@ -37,7 +38,7 @@ def scores_by_rule(result: Backtest) -> Iterator[tuple[str, AlertScores]]:
     assessment, panel = result.assessment, result.run.forecast.panel
     for rule in dict.fromkeys([RECENT, usual_rule(panel)]):
         basis = replace(assessment.basis, choices=replace(assessment.basis.choices, rule=rule))
-        whole_until = panel.last_week - len(assessment.completeness[panel.last_week])
+        whole_until = panel.last_week - len(assessment.run.completeness[panel.last_week])
         yield rule, score_alerts(replace(assessment, basis=basis).alerts, whole_until)
 
 
@@ -65,8 +66,7 @@ def lead_row(scores: AlertScores, observed: str) -> dict[str, str]:
 
 
 def markdown(rows: list[dict[str, str]]) -> str:
-    lines = [list(rows[0]), ["---"] * len(rows[0]), *(list(row.values()) for row in rows)]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+    return table(list(rows[0]), (list(row.values()) for row in rows))
 
 
 def report(panels: Path) -> str:

@@ -13,7 +13,7 @@ import click
 from benchmarks.growth import growth
 from benchmarks.processes import HERE, Installed
 from benchmarks.targets import against_chronos, large_country
-from export.markdown import filled
+from export.figures import rewrite_block
 
 PAGE = HERE.parent / "docs" / "speed.md"
 TABLES = ("mexico", "large", "growth")
@@ -42,7 +42,7 @@ def main(panels: Path, prefix: Path, only: tuple[str, ...], rows: str, smoke: bo
             block = f"{makers[name](Path(work))}\n\n{_machine()}"
         click.echo(f"{block}\n")
         if not (smoke or rows):
-            PAGE.write_text(filled(PAGE.read_text(encoding="utf-8"), {name: block}), encoding="utf-8")
+            rewrite_block(PAGE, name, block)
 
 
 def _machine() -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from tqdm import tqdm
 
 from export.correction import Lessons
-from export.sources import Source
+from export.sources import ADAPTED_WEEKS, Source
 from export.stages import Arrays
 from trea_edge.arrays import Floats
 from trea_edge.forecasts import HORIZON, MEDIAN, outcomes
@@ -23,7 +23,6 @@ from trea_edge.model.weather import Climatology
 from trea_edge.model.window import WINDOW
 from trea_edge.panel import Panel
 
-ADAPTED_WEEKS = 78
 MOST_REGIONS = 20
 ORIGINS_PER_STRETCH = 8
 

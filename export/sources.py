@@ -13,7 +13,7 @@ from trea_edge.forecasts import HORIZON
 from trea_edge.panel import Panel
 from trea_edge.reading import read
 
-EPISODE_WEEKS = 208
+EPISODE_WEEKS, ADAPTED_WEEKS = 208, 78
 
 
 @dataclass(frozen=True)

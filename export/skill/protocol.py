@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from export.sources import EPISODE_WEEKS
+from export.sources import ADAPTED_WEEKS, EPISODE_WEEKS
 from trea_edge.arrays import Floats, Ints
 from trea_edge.forecasts import HORIZON, LEVELS, MEDIAN, level_index, outcomes
 from trea_edge.model.adaptation import adapt_to
@@ -21,7 +21,6 @@ from trea_edge.model.shipped import Models
 from trea_edge.panel import Panel
 from trea_edge.scoring import covered, wis
 
-K = 78
 DECILES = [level_index(tenth / 10) for tenth in range(1, 10)]
 TAILS = [level_index(0.05), level_index(0.95)]
 AGAINST_PEERS = ["wis", "log_wis", "tails", "mae"]
@@ -34,7 +33,7 @@ class Episode:
 
     @property
     def origins(self) -> Ints:
-        return np.intersect1d(np.arange(K - 1, EPISODE_WEEKS - HORIZON, 2), self.panel.counted_weeks)
+        return np.intersect1d(np.arange(ADAPTED_WEEKS - 1, EPISODE_WEEKS - HORIZON, 2), self.panel.counted_weeks)
 
     def cells(self, quantiles: Floats, seen: Panel | None = None) -> pd.DataFrame:
         """The scores of each forecast in quantiles [origins, regions, horizons, levels] that has an outcome.
@@ -77,7 +76,7 @@ def replay(
     origins: Ints,
     models: Models,
     *,
-    weeks: int = K,
+    weeks: int = ADAPTED_WEEKS,
     backbone: Backbone | None = None,
     local_adapter: bool = True,
     late: Policy | None = None,

@@ -1,5 +1,7 @@
 """Forecasts with known quantiles, so that what is derived from them can be worked out by hand."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from trea_edge.decisions.assessment import Assessment
@@ -23,10 +25,15 @@ def normal_run(panel, means, deviation=0.0, doubtful=False, origins=None, scores
     means = np.broadcast_to(np.array(means, float), (len(origins), len(panel.regions)))
     quantiles = means[..., None, None] + np.zeros((HORIZON, 1)) + deviation * NORMAL_SCORES
     forecast = Forecast(panel, origins, quantiles.astype(np.float32))
-    whole_until = {int(origin): int(origin) for origin in origins}
-    return Run(forecast, np.broadcast_to(doubtful, means.shape), None, whole_until, scores or {})
+    return Run(
+        forecast,
+        np.broadcast_to(doubtful, means.shape),
+        None,
+        dict.fromkeys(forecast.origins.tolist(), ()),
+        scores or {},
+    )
 
 
 def assess(run, completeness=(), **choices):
     basis = Basis(run.forecast.panel, Choices(**{"rule": "recent", **choices}), lambda *remarks: None)
-    return Assessment(run, basis, dict.fromkeys(run.forecast.origins.tolist(), completeness))
+    return Assessment(replace(run, completeness=dict.fromkeys(run.completeness, completeness)), basis)

@@ -4,7 +4,6 @@ Both ask whether the total will pass a bar: for one the thresholds of those week
 and a margin.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -57,10 +56,11 @@ class Alerts:
         return np.round(100 * self.chances) >= percent
 
 
-def alerts_of(run: Run, thresholds: Thresholds, completeness: Mapping[int, Completeness]) -> Alerts:
-    """`completeness` is that of the newest weeks at each origin."""
+def alerts_of(run: Run, thresholds: Thresholds) -> Alerts:
     forecast, origins = run.forecast, run.forecast.origins.tolist()
-    recent = np.stack([recent_total(forecast.panel.cases[: origin + 1], completeness[origin]) for origin in origins])
+    recent = np.stack(
+        [recent_total(forecast.panel.cases[: origin + 1], run.completeness[origin]) for origin in origins]
+    )
     weekly = np.stack([thresholds.at(origin, HORIZONS - MONTH) for origin in origins])
     # Counts are whole, so to pass 11.5 is to pass 11. The rounding keeps 11.999999 from becoming 11.
     bars = np.floor(np.stack([weekly[..., MONTH:].sum(axis=-1), rising_bar(recent)]).round(6))

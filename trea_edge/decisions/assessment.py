@@ -1,6 +1,5 @@
 """A run with all that is derived from it for a decision. Each part is worked out when it is first asked for."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +12,6 @@ from trea_edge.decisions.dependence import Dependence, dependence_at
 from trea_edge.decisions.paths import regional_totals
 from trea_edge.decisions.region_tables import names_where
 from trea_edge.decisions.totals import SPANS, in_total, national_paths, summary_of
-from trea_edge.model.late_reports import Completeness
 from trea_edge.model.run import Run
 from trea_edge.progress import tracked
 
@@ -32,16 +30,15 @@ class Totals:
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
-    """completeness: of the newest weeks, by origin. lost: regions that earlier data had and this lacks."""
+    """lost: regions that earlier data had and this lacks."""
 
     run: Run
     basis: Basis
-    completeness: Mapping[int, Completeness]
     lost: tuple[str, ...] = ()
 
     @cached_property
     def alerts(self) -> Alerts:
-        return alerts_of(self.run, self.basis.thresholds, self.completeness)
+        return alerts_of(self.run, self.basis.thresholds)
 
     @cached_property
     def totals(self) -> Totals:

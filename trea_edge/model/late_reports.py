@@ -73,6 +73,8 @@ def _recognised(history: History, network: OnnxModel) -> Completeness:
     shared = weight[history.cases[-1] < 0.85 * expected[-1]].sum() >= 0.7 * weight.sum()
     if expected[-1].sum() < LEAST_EXPECTED_CASES or shortfalls.max() > -limit or not shared:
         return ()
+    if both_fell:
+        return _rounded(shortfalls)
     if fall_before > LEAST_FALL and (two_weeks := _shortfalls(history, 2, network)[0])[0] < -0.6 * limit:
         return _rounded(two_weeks)
     doubt = noise**2 / (noise**2 + TYPICAL_SHARE_SPREAD**2)

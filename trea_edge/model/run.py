@@ -11,7 +11,7 @@ from trea_edge.model import calibration
 from trea_edge.model.adapter import Adapter
 from trea_edge.model.calibration import BUSY_CASES, RECENT_ORIGINS, Residuals
 from trea_edge.model.forecaster import Forecaster, Parts
-from trea_edge.model.late_reports import Policy
+from trea_edge.model.late_reports import Completeness, Policy
 from trea_edge.progress import tracked
 
 
@@ -21,12 +21,13 @@ class Run:
 
     doubtful: [origins, regions] the regions that had fallen silent or dropped abruptly, and need checking.
     last_parts: backbone, prior and correction at the last origin.
+    completeness: of the newest weeks, by origin.
     """
 
     forecast: Forecast
     doubtful: Bools
     last_parts: Parts
-    _whole_until: dict[int, int]
+    completeness: dict[int, Completeness]
     _scores: dict[int, Floats]
 
     def residual_scores(self, origin: int) -> Floats:
@@ -36,7 +37,7 @@ class Run:
         """
         earlier = np.array([past for past in self._scores if origin - RECENT_ORIGINS <= past < origin], int)
         scores = np.array([self._scores[past] for past in earlier]).reshape(-1, *self.forecast.median.shape[1:])
-        return np.where(_observable(earlier, self._whole_until[origin])[:, None], scores, np.nan)
+        return np.where(_observable(earlier, origin - len(self.completeness[origin]))[:, None], scores, np.nan)
 
 
 def forecast_from(
@@ -59,7 +60,7 @@ def forecast_from(
     rows = {int(origin): row for row, origin in enumerate(origins)}
     replays = {int(week) for origin in origins for week in forecaster.origins(origin - RECENT_ORIGINS, origin)}
     past: dict[int, Residuals] = {}
-    whole_until = {}
+    completeness = {}
     for origin in tracked(sorted(replays | set(rows)), "Forecasting"):
         if origin in rows:
             as_replayed = late == Policy() and not weather_ahead
@@ -68,8 +69,8 @@ def forecast_from(
                 if as_replayed
                 else forecaster.parts(origin, late, weather_ahead=weather_ahead)
             )
-            whole_until[origin] = origin - len(parts.completeness)
-            stretch = _stretch(past, origin, whole_until[origin], forecaster.models.stretch)
+            completeness[origin] = parts.completeness
+            stretch = _stretch(past, origin, origin - len(parts.completeness), forecaster.models.stretch)
             logs = calibration.stretched(corrected(parts, adapter), stretch)
             quantiles[rows[origin], parts.columns] = calibration.to_cases(logs)
             doubtful[rows[origin], parts.columns] = parts.doubtful
@@ -80,7 +81,7 @@ def forecast_from(
         if origin in replays:
             past[origin] = _residuals(forecaster, adapter, origin)
     scores = {origin: residuals.scores for origin, residuals in past.items()}
-    return Run(Forecast(panel, origins, quantiles), doubtful, parts, whole_until, scores)
+    return Run(Forecast(panel, origins, quantiles), doubtful, parts, completeness, scores)
 
 
 def corrected(parts: Parts, adapter: Adapter) -> Floats:

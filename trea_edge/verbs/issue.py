@@ -46,7 +46,7 @@ class Issue:
             forecaster, state.fit.adapter, np.array([panel.last_week]), late=late, weather_ahead=weather_ahead
         )
         job.say(*account_of_forecast(run))
-        assessment = Assessment(run, basis, {panel.last_week: run.last_parts.completeness}, tuple(state.lost_regions))
+        assessment = Assessment(run, basis, tuple(state.lost_regions))
         return cls(job, replace(state, decisions=asdict(basis.choices)), forecaster, archive, assessment)
 
     @cached_property

@@ -5,15 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from trea_edge.arrays import Floats, Ints
+from trea_edge.arrays import Ints
 from trea_edge.decisions.assessment import Assessment
 from trea_edge.decisions.basis import Basis
 from trea_edge.decisions.scores import AlertScores, score_alerts
 from trea_edge.model.adaptation import adapt_to
 from trea_edge.model.adapter import Adapter
-from trea_edge.model.forecaster import LEAST_WEEKS, Forecaster, Parts
+from trea_edge.model.forecaster import LEAST_WEEKS, Forecaster
 from trea_edge.model.history import history_at
-from trea_edge.model.late_reports import Completeness, Policy
+from trea_edge.model.late_reports import Policy
 from trea_edge.model.run import forecast_from
 from trea_edge.panel import Panel
 from trea_edge.skill import Scorecard, Skill
@@ -39,14 +39,8 @@ def replay(forecaster: Forecaster, adapter: Adapter, origins: Ints, late: Policy
         late.completeness(history_at(panel, panel.last_week), forecaster.models.network)
     )
     scorecard = Scorecard(panel, whole_until)
-    completeness: dict[int, Completeness] = {}
-
-    def inspect(origin: int, parts: Parts, issued: Floats | None) -> None:
-        completeness[origin] = parts.completeness
-        scorecard.add(origin, parts, issued)
-
-    run = forecast_from(forecaster, adapter, origins, late=late, inspect=inspect)
-    return Replay(Assessment(run, basis, completeness), scorecard.skill(), whole_until)
+    run = forecast_from(forecaster, adapter, origins, late=late, inspect=scorecard.add)
+    return Replay(Assessment(run, basis), scorecard.skill(), whole_until)
 
 
 def last_year_replayed(forecaster: Forecaster, whole: Panel, basis: Basis) -> Replay | None:
